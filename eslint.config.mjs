@@ -1,0 +1,67 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const tests = ['**/*.test.ts', '**/*.fixture.ts'];
+
+/** Who may import whom. `forTests` is what a test beside the code may use as well. */
+const boundaries = (forTests) => [
+  'error',
+  {
+    depConstraints: [
+      { sourceTag: 'type:app', onlyDependOnLibsWithTags: ['type:lib', ...forTests] },
+      { sourceTag: 'type:lib', onlyDependOnLibsWithTags: ['type:lib', ...forTests] },
+      { sourceTag: 'standalone', onlyDependOnLibsWithTags: [] },
+      { sourceTag: 'type:servers', onlyDependOnLibsWithTags: [] },
+      ...['type:tool', 'type:e2e'].map((sourceTag) => ({
+        sourceTag,
+        onlyDependOnLibsWithTags: ['type:lib', 'type:servers', 'type:tool'],
+      })),
+    ],
+  },
+];
+
+export default defineConfig(
+  { ignores: ['**/dist/', '**/generated/', '.nx/'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    plugins: { '@nx': nx },
+    rules: { '@nx/enforce-module-boundaries': boundaries([]), eqeqeq: 'error' },
+  },
+  {
+    files: ['**/*.ts'],
+    ignores: tests,
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: {
+      parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname },
+    },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: tests,
+    extends: [typescript.configs.recommended],
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries(['type:servers']),
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['{apps,libs}/**/*.ts'],
+    ignores: ['libs/bus/**'],
+    rules: {
+      'no-restricted-imports': ['error', { name: 'nats', message: 'Use @keelson/bus.' }],
+    },
+  },
+);

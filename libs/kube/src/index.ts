@@ -1,0 +1,3 @@
+export * from './condition.ts';
+export * from './object.ts';
+export * from './selector.ts';
