@@ -1,0 +1,2 @@
+export * from './gitlab.ts';
+export * from './vocabulary.ts';

@@ -1,0 +1,2 @@
+export * from './controllers.ts';
+export * from './pod.ts';
