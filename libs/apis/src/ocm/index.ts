@@ -1,0 +1,3 @@
+export * from './cluster.ts';
+export * from './placement.ts';
+export * from './work.ts';
