@@ -1,0 +1,799 @@
+import * as $protobuf from "protobufjs/minimal.js";
+import Long = require("long");
+
+/** Namespace keelson. */
+export namespace keelson {
+
+    /** Namespace v1. */
+    namespace v1 {
+
+        /**
+         * Properties of a CallFailure.
+         * @deprecated Use keelson.v1.CallFailure.$Properties instead.
+         */
+        interface ICallFailure extends keelson.v1.CallFailure.$Properties {
+        }
+
+        /** Represents a CallFailure. */
+        class CallFailure {
+
+            /**
+             * Constructs a new CallFailure.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.CallFailure.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** CallFailure code. */
+            code: keelson.v1.CallFailureCode;
+
+            /** CallFailure message. */
+            message: string;
+
+            /**
+             * Encodes the specified CallFailure message. Does not implicitly {@link keelson.v1.CallFailure.verify|verify} messages.
+             * @param message CallFailure message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.CallFailure.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a CallFailure message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.CallFailure & keelson.v1.CallFailure.$Shape} CallFailure
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.CallFailure & keelson.v1.CallFailure.$Shape;
+        }
+
+        namespace CallFailure {
+
+            /** Properties of a CallFailure. */
+            interface $Properties {
+
+                /** CallFailure code */
+                code?: keelson.v1.CallFailureCode;
+
+                /** CallFailure message */
+                message?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a CallFailure. */
+            type $Shape = keelson.v1.CallFailure.$Properties;
+        }
+
+        /** CallFailureCode enum. */
+        enum CallFailureCode {
+
+            /** CALL_FAILURE_CODE_UNSPECIFIED value */
+            CALL_FAILURE_CODE_UNSPECIFIED = 0,
+
+            /** CALL_FAILURE_CODE_REFUSED value */
+            CALL_FAILURE_CODE_REFUSED = 1,
+
+            /** CALL_FAILURE_CODE_INVALID value */
+            CALL_FAILURE_CODE_INVALID = 2
+        }
+
+        /**
+         * Properties of a CheckGateRequest.
+         * @deprecated Use keelson.v1.CheckGateRequest.$Properties instead.
+         */
+        interface ICheckGateRequest extends keelson.v1.CheckGateRequest.$Properties {
+        }
+
+        /** Represents a CheckGateRequest. */
+        class CheckGateRequest {
+
+            /**
+             * Constructs a new CheckGateRequest.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.CheckGateRequest.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** CheckGateRequest name. */
+            name: string;
+
+            /**
+             * Encodes the specified CheckGateRequest message. Does not implicitly {@link keelson.v1.CheckGateRequest.verify|verify} messages.
+             * @param message CheckGateRequest message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.CheckGateRequest.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a CheckGateRequest message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckGateRequest & keelson.v1.CheckGateRequest.$Shape} CheckGateRequest
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.CheckGateRequest & keelson.v1.CheckGateRequest.$Shape;
+        }
+
+        namespace CheckGateRequest {
+
+            /** Properties of a CheckGateRequest. */
+            interface $Properties {
+
+                /** CheckGateRequest name */
+                name?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a CheckGateRequest. */
+            type $Shape = keelson.v1.CheckGateRequest.$Properties;
+        }
+
+        /**
+         * Properties of a CheckGateResponse.
+         * @deprecated Use keelson.v1.CheckGateResponse.$Properties instead.
+         */
+        interface ICheckGateResponse extends keelson.v1.CheckGateResponse.$Properties {
+        }
+
+        /** Represents a CheckGateResponse. */
+        class CheckGateResponse {
+
+            /**
+             * Constructs a new CheckGateResponse.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.CheckGateResponse.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** CheckGateResponse passed. */
+            passed: boolean;
+
+            /** CheckGateResponse reason. */
+            reason: string;
+
+            /** CheckGateResponse message. */
+            message: string;
+
+            /**
+             * Encodes the specified CheckGateResponse message. Does not implicitly {@link keelson.v1.CheckGateResponse.verify|verify} messages.
+             * @param message CheckGateResponse message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.CheckGateResponse.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a CheckGateResponse message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckGateResponse & keelson.v1.CheckGateResponse.$Shape} CheckGateResponse
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.CheckGateResponse & keelson.v1.CheckGateResponse.$Shape;
+        }
+
+        namespace CheckGateResponse {
+
+            /** Properties of a CheckGateResponse. */
+            interface $Properties {
+
+                /** CheckGateResponse passed */
+                passed?: boolean;
+
+                /** CheckGateResponse reason */
+                reason?: string;
+
+                /** CheckGateResponse message */
+                message?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a CheckGateResponse. */
+            type $Shape = keelson.v1.CheckGateResponse.$Properties;
+        }
+
+        /**
+         * Properties of a RunPipelineRequest.
+         * @deprecated Use keelson.v1.RunPipelineRequest.$Properties instead.
+         */
+        interface IRunPipelineRequest extends keelson.v1.RunPipelineRequest.$Properties {
+        }
+
+        /** Represents a RunPipelineRequest. */
+        class RunPipelineRequest {
+
+            /**
+             * Constructs a new RunPipelineRequest.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.RunPipelineRequest.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** RunPipelineRequest key. */
+            key: string;
+
+            /** RunPipelineRequest spec. */
+            spec: keelson.v1.InternalRequestSpec;
+
+            /** RunPipelineRequest started. */
+            started: boolean;
+
+            /** RunPipelineRequest labels. */
+            labels: { [k: string]: string };
+
+            /**
+             * Encodes the specified RunPipelineRequest message. Does not implicitly {@link keelson.v1.RunPipelineRequest.verify|verify} messages.
+             * @param message RunPipelineRequest message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.RunPipelineRequest.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a RunPipelineRequest message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.RunPipelineRequest & keelson.v1.RunPipelineRequest.$Shape} RunPipelineRequest
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.RunPipelineRequest & keelson.v1.RunPipelineRequest.$Shape;
+        }
+
+        namespace RunPipelineRequest {
+
+            /** Properties of a RunPipelineRequest. */
+            interface $Properties {
+
+                /** RunPipelineRequest key */
+                key?: string;
+
+                /** RunPipelineRequest spec */
+                spec?: keelson.v1.InternalRequestSpec.$Properties;
+
+                /** RunPipelineRequest started */
+                started?: boolean;
+
+                /** RunPipelineRequest labels */
+                labels?: { [k: string]: string };
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a RunPipelineRequest. */
+            type $Shape = keelson.v1.RunPipelineRequest.$Properties;
+        }
+
+        /**
+         * Properties of an InternalRequestSpec.
+         * @deprecated Use keelson.v1.InternalRequestSpec.$Properties instead.
+         */
+        interface IInternalRequestSpec extends keelson.v1.InternalRequestSpec.$Properties {
+        }
+
+        /** Represents an InternalRequestSpec. */
+        class InternalRequestSpec {
+
+            /**
+             * Constructs a new InternalRequestSpec.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.InternalRequestSpec.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** InternalRequestSpec resolver. */
+            resolver: string;
+
+            /** InternalRequestSpec resolverParams. */
+            resolverParams: keelson.v1.ResolverParam[];
+
+            /** InternalRequestSpec params. */
+            params: { [k: string]: string };
+
+            /** InternalRequestSpec serviceAccount. */
+            serviceAccount: string;
+
+            /** InternalRequestSpec timeouts. */
+            timeouts: { [k: string]: string };
+
+            /**
+             * Encodes the specified InternalRequestSpec message. Does not implicitly {@link keelson.v1.InternalRequestSpec.verify|verify} messages.
+             * @param message InternalRequestSpec message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.InternalRequestSpec.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes an InternalRequestSpec message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.InternalRequestSpec & keelson.v1.InternalRequestSpec.$Shape} InternalRequestSpec
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.InternalRequestSpec & keelson.v1.InternalRequestSpec.$Shape;
+        }
+
+        namespace InternalRequestSpec {
+
+            /** Properties of an InternalRequestSpec. */
+            interface $Properties {
+
+                /** InternalRequestSpec resolver */
+                resolver?: string;
+
+                /** InternalRequestSpec resolverParams */
+                resolverParams?: keelson.v1.ResolverParam.$Properties[];
+
+                /** InternalRequestSpec params */
+                params?: { [k: string]: string };
+
+                /** InternalRequestSpec serviceAccount */
+                serviceAccount?: string;
+
+                /** InternalRequestSpec timeouts */
+                timeouts?: { [k: string]: string };
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of an InternalRequestSpec. */
+            type $Shape = keelson.v1.InternalRequestSpec.$Properties;
+        }
+
+        /**
+         * Properties of a ResolverParam.
+         * @deprecated Use keelson.v1.ResolverParam.$Properties instead.
+         */
+        interface IResolverParam extends keelson.v1.ResolverParam.$Properties {
+        }
+
+        /** Represents a ResolverParam. */
+        class ResolverParam {
+
+            /**
+             * Constructs a new ResolverParam.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.ResolverParam.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** ResolverParam name. */
+            name: string;
+
+            /** ResolverParam value. */
+            value: string;
+
+            /**
+             * Encodes the specified ResolverParam message. Does not implicitly {@link keelson.v1.ResolverParam.verify|verify} messages.
+             * @param message ResolverParam message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.ResolverParam.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a ResolverParam message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.ResolverParam & keelson.v1.ResolverParam.$Shape} ResolverParam
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.ResolverParam & keelson.v1.ResolverParam.$Shape;
+        }
+
+        namespace ResolverParam {
+
+            /** Properties of a ResolverParam. */
+            interface $Properties {
+
+                /** ResolverParam name */
+                name?: string;
+
+                /** ResolverParam value */
+                value?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a ResolverParam. */
+            type $Shape = keelson.v1.ResolverParam.$Properties;
+        }
+
+        /**
+         * Properties of a RunPipelineResponse.
+         * @deprecated Use keelson.v1.RunPipelineResponse.$Properties instead.
+         */
+        interface IRunPipelineResponse extends keelson.v1.RunPipelineResponse.$Properties {
+        }
+
+        /** Represents a RunPipelineResponse. */
+        class RunPipelineResponse {
+
+            /**
+             * Constructs a new RunPipelineResponse.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.RunPipelineResponse.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** RunPipelineResponse name. */
+            name: string;
+
+            /** RunPipelineResponse phase. */
+            phase: keelson.v1.PipelinePhase;
+
+            /** RunPipelineResponse message. */
+            message: string;
+
+            /** RunPipelineResponse results. */
+            results: { [k: string]: string };
+
+            /**
+             * Encodes the specified RunPipelineResponse message. Does not implicitly {@link keelson.v1.RunPipelineResponse.verify|verify} messages.
+             * @param message RunPipelineResponse message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.RunPipelineResponse.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a RunPipelineResponse message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.RunPipelineResponse & keelson.v1.RunPipelineResponse.$Shape} RunPipelineResponse
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.RunPipelineResponse & keelson.v1.RunPipelineResponse.$Shape;
+        }
+
+        namespace RunPipelineResponse {
+
+            /** Properties of a RunPipelineResponse. */
+            interface $Properties {
+
+                /** RunPipelineResponse name */
+                name?: string;
+
+                /** RunPipelineResponse phase */
+                phase?: keelson.v1.PipelinePhase;
+
+                /** RunPipelineResponse message */
+                message?: string;
+
+                /** RunPipelineResponse results */
+                results?: { [k: string]: string };
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a RunPipelineResponse. */
+            type $Shape = keelson.v1.RunPipelineResponse.$Properties;
+        }
+
+        /** PipelinePhase enum. */
+        enum PipelinePhase {
+
+            /** PIPELINE_PHASE_UNSPECIFIED value */
+            PIPELINE_PHASE_UNSPECIFIED = 0,
+
+            /** PIPELINE_PHASE_RUNNING value */
+            PIPELINE_PHASE_RUNNING = 1,
+
+            /** PIPELINE_PHASE_SUCCEEDED value */
+            PIPELINE_PHASE_SUCCEEDED = 2,
+
+            /** PIPELINE_PHASE_FAILED value */
+            PIPELINE_PHASE_FAILED = 3,
+
+            /** PIPELINE_PHASE_REJECTED value */
+            PIPELINE_PHASE_REJECTED = 4,
+
+            /** PIPELINE_PHASE_VANISHED value */
+            PIPELINE_PHASE_VANISHED = 5
+        }
+
+        /**
+         * Properties of a ResourceState.
+         * @deprecated Use keelson.v1.ResourceState.$Properties instead.
+         */
+        interface IResourceState extends keelson.v1.ResourceState.$Properties {
+        }
+
+        /** Represents a ResourceState. */
+        class ResourceState {
+
+            /**
+             * Constructs a new ResourceState.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.ResourceState.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** ResourceState service. */
+            service: string;
+
+            /** ResourceState uid. */
+            uid: string;
+
+            /** ResourceState generation. */
+            generation: (number|Long);
+
+            /** ResourceState health. */
+            health: keelson.v1.Health;
+
+            /** ResourceState reason. */
+            reason: string;
+
+            /** ResourceState message. */
+            message: string;
+
+            /** ResourceState conditions. */
+            conditions: keelson.v1.Condition[];
+
+            /** ResourceState details. */
+            details: { [k: string]: string };
+
+            /** ResourceState deleted. */
+            deleted: boolean;
+
+            /** ResourceState repeat. */
+            repeat: boolean;
+
+            /**
+             * Encodes the specified ResourceState message. Does not implicitly {@link keelson.v1.ResourceState.verify|verify} messages.
+             * @param message ResourceState message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.ResourceState.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a ResourceState message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.ResourceState & keelson.v1.ResourceState.$Shape} ResourceState
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.ResourceState & keelson.v1.ResourceState.$Shape;
+        }
+
+        namespace ResourceState {
+
+            /** Properties of a ResourceState. */
+            interface $Properties {
+
+                /** ResourceState service */
+                service?: string;
+
+                /** ResourceState uid */
+                uid?: string;
+
+                /** ResourceState generation */
+                generation?: (number|Long);
+
+                /** ResourceState health */
+                health?: keelson.v1.Health;
+
+                /** ResourceState reason */
+                reason?: string;
+
+                /** ResourceState message */
+                message?: string;
+
+                /** ResourceState conditions */
+                conditions?: keelson.v1.Condition.$Properties[];
+
+                /** ResourceState details */
+                details?: { [k: string]: string };
+
+                /** ResourceState deleted */
+                deleted?: boolean;
+
+                /** ResourceState repeat */
+                repeat?: boolean;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a ResourceState. */
+            type $Shape = keelson.v1.ResourceState.$Properties;
+        }
+
+        /** Health enum. */
+        enum Health {
+
+            /** HEALTH_UNSPECIFIED value */
+            HEALTH_UNSPECIFIED = 0,
+
+            /** HEALTH_READY value */
+            HEALTH_READY = 1,
+
+            /** HEALTH_PROGRESSING value */
+            HEALTH_PROGRESSING = 2,
+
+            /** HEALTH_FAILING value */
+            HEALTH_FAILING = 3
+        }
+
+        /**
+         * Properties of a Condition.
+         * @deprecated Use keelson.v1.Condition.$Properties instead.
+         */
+        interface ICondition extends keelson.v1.Condition.$Properties {
+        }
+
+        /** Represents a Condition. */
+        class Condition {
+
+            /**
+             * Constructs a new Condition.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.Condition.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** Condition type. */
+            type: string;
+
+            /** Condition status. */
+            status: string;
+
+            /** Condition reason. */
+            reason: string;
+
+            /** Condition message. */
+            message: string;
+
+            /**
+             * Encodes the specified Condition message. Does not implicitly {@link keelson.v1.Condition.verify|verify} messages.
+             * @param message Condition message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.Condition.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a Condition message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.Condition & keelson.v1.Condition.$Shape} Condition
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.Condition & keelson.v1.Condition.$Shape;
+        }
+
+        namespace Condition {
+
+            /** Properties of a Condition. */
+            interface $Properties {
+
+                /** Condition type */
+                type?: string;
+
+                /** Condition status */
+                status?: string;
+
+                /** Condition reason */
+                reason?: string;
+
+                /** Condition message */
+                message?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a Condition. */
+            type $Shape = keelson.v1.Condition.$Properties;
+        }
+
+        /**
+         * Properties of a Heartbeat.
+         * @deprecated Use keelson.v1.Heartbeat.$Properties instead.
+         */
+        interface IHeartbeat extends keelson.v1.Heartbeat.$Properties {
+        }
+
+        /** Represents a Heartbeat. */
+        class Heartbeat {
+
+            /**
+             * Constructs a new Heartbeat.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.Heartbeat.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** Heartbeat version. */
+            version: string;
+
+            /** Heartbeat instance. */
+            instance: string;
+
+            /** Heartbeat intervalMs. */
+            intervalMs: number;
+
+            /**
+             * Encodes the specified Heartbeat message. Does not implicitly {@link keelson.v1.Heartbeat.verify|verify} messages.
+             * @param message Heartbeat message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.Heartbeat.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a Heartbeat message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.Heartbeat & keelson.v1.Heartbeat.$Shape} Heartbeat
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.Heartbeat & keelson.v1.Heartbeat.$Shape;
+        }
+
+        namespace Heartbeat {
+
+            /** Properties of a Heartbeat. */
+            interface $Properties {
+
+                /** Heartbeat version */
+                version?: string;
+
+                /** Heartbeat instance */
+                instance?: string;
+
+                /** Heartbeat intervalMs */
+                intervalMs?: number;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a Heartbeat. */
+            type $Shape = keelson.v1.Heartbeat.$Properties;
+        }
+    }
+}

@@ -1,0 +1,2157 @@
+/*eslint-disable block-scoped-var, id-length, no-control-regex, no-magic-numbers, no-mixed-operators, no-prototype-builtins, no-redeclare, no-shadow, no-var, sort-vars, default-case, jsdoc/require-param*/
+import $protobuf from "protobufjs/minimal.js";
+
+// Common aliases
+const $Reader = $protobuf.Reader, $Writer = $protobuf.Writer, $util = $protobuf.util;
+const $Object = $util.global.Object, $undefined = $util.global.undefined, $Error = $util.global.Error, $RangeError = $util.global.RangeError;
+
+// Exported root namespace
+const $root = $protobuf.roots["default"] || ($protobuf.roots["default"] = {});
+
+export const keelson = $root.keelson = (() => {
+
+    /**
+     * Namespace keelson.
+     * @exports keelson
+     * @namespace
+     */
+    const keelson = {};
+
+    keelson.v1 = (function() {
+
+        /**
+         * Namespace v1.
+         * @memberof keelson
+         * @namespace
+         */
+        const v1 = {};
+
+        v1.CallFailure = (function() {
+
+            /**
+             * Properties of a CallFailure.
+             * @typedef {Object} keelson.v1.CallFailure.$Properties
+             * @property {keelson.v1.CallFailureCode} [code] CallFailure code
+             * @property {string} [message] CallFailure message
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a CallFailure.
+             * @memberof keelson.v1
+             * @interface ICallFailure
+             * @augments keelson.v1.CallFailure.$Properties
+             * @deprecated Use keelson.v1.CallFailure.$Properties instead.
+             */
+
+            /**
+             * Shape of a CallFailure.
+             * @typedef {keelson.v1.CallFailure.$Properties} keelson.v1.CallFailure.$Shape
+             */
+
+            /**
+             * Constructs a new CallFailure.
+             * @memberof keelson.v1
+             * @classdesc Represents a CallFailure.
+             * @constructor
+             * @param {keelson.v1.CallFailure.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const CallFailure = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * CallFailure code.
+             * @member {keelson.v1.CallFailureCode} code
+             * @memberof keelson.v1.CallFailure
+             * @instance
+             */
+            CallFailure.prototype.code = 0;
+
+            /**
+             * CallFailure message.
+             * @member {string} message
+             * @memberof keelson.v1.CallFailure
+             * @instance
+             */
+            CallFailure.prototype.message = "";
+
+            /**
+             * Encodes the specified CallFailure message. Does not implicitly {@link keelson.v1.CallFailure.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.CallFailure
+             * @static
+             * @param {keelson.v1.CallFailure.$Properties} message CallFailure message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            CallFailure.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.code != null && $Object.hasOwnProperty.call(message, "code") && message.code !== 0)
+                    writer.uint32(/* id 1, wireType 0 =*/8).int32(message.code);
+                if (message.message != null && $Object.hasOwnProperty.call(message, "message") && message.message !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.message);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a CallFailure message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.CallFailure
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.CallFailure & keelson.v1.CallFailure.$Shape} CallFailure
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            CallFailure.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.CallFailure();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.int32())
+                                message.code = value;
+                            else
+                                delete message.code;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.message = value;
+                            else
+                                delete message.message;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return CallFailure;
+        })();
+
+        /**
+         * CallFailureCode enum.
+         * @name keelson.v1.CallFailureCode
+         * @enum {number}
+         * @property {number} CALL_FAILURE_CODE_UNSPECIFIED=0 CALL_FAILURE_CODE_UNSPECIFIED value
+         * @property {number} CALL_FAILURE_CODE_REFUSED=1 CALL_FAILURE_CODE_REFUSED value
+         * @property {number} CALL_FAILURE_CODE_INVALID=2 CALL_FAILURE_CODE_INVALID value
+         */
+        v1.CallFailureCode = (function() {
+            const valuesById = $Object.create(null), values = $Object.create(valuesById);
+            values[valuesById[0] = "CALL_FAILURE_CODE_UNSPECIFIED"] = 0;
+            values[valuesById[1] = "CALL_FAILURE_CODE_REFUSED"] = 1;
+            values[valuesById[2] = "CALL_FAILURE_CODE_INVALID"] = 2;
+            return values;
+        })();
+
+        v1.CheckGateRequest = (function() {
+
+            /**
+             * Properties of a CheckGateRequest.
+             * @typedef {Object} keelson.v1.CheckGateRequest.$Properties
+             * @property {string} [name] CheckGateRequest name
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a CheckGateRequest.
+             * @memberof keelson.v1
+             * @interface ICheckGateRequest
+             * @augments keelson.v1.CheckGateRequest.$Properties
+             * @deprecated Use keelson.v1.CheckGateRequest.$Properties instead.
+             */
+
+            /**
+             * Shape of a CheckGateRequest.
+             * @typedef {keelson.v1.CheckGateRequest.$Properties} keelson.v1.CheckGateRequest.$Shape
+             */
+
+            /**
+             * Constructs a new CheckGateRequest.
+             * @memberof keelson.v1
+             * @classdesc Represents a CheckGateRequest.
+             * @constructor
+             * @param {keelson.v1.CheckGateRequest.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const CheckGateRequest = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * CheckGateRequest name.
+             * @member {string} name
+             * @memberof keelson.v1.CheckGateRequest
+             * @instance
+             */
+            CheckGateRequest.prototype.name = "";
+
+            /**
+             * Encodes the specified CheckGateRequest message. Does not implicitly {@link keelson.v1.CheckGateRequest.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.CheckGateRequest
+             * @static
+             * @param {keelson.v1.CheckGateRequest.$Properties} message CheckGateRequest message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            CheckGateRequest.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.name != null && $Object.hasOwnProperty.call(message, "name") && message.name !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.name);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a CheckGateRequest message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.CheckGateRequest
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckGateRequest & keelson.v1.CheckGateRequest.$Shape} CheckGateRequest
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            CheckGateRequest.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.CheckGateRequest();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.name = value;
+                            else
+                                delete message.name;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return CheckGateRequest;
+        })();
+
+        v1.CheckGateResponse = (function() {
+
+            /**
+             * Properties of a CheckGateResponse.
+             * @typedef {Object} keelson.v1.CheckGateResponse.$Properties
+             * @property {boolean} [passed] CheckGateResponse passed
+             * @property {string} [reason] CheckGateResponse reason
+             * @property {string} [message] CheckGateResponse message
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a CheckGateResponse.
+             * @memberof keelson.v1
+             * @interface ICheckGateResponse
+             * @augments keelson.v1.CheckGateResponse.$Properties
+             * @deprecated Use keelson.v1.CheckGateResponse.$Properties instead.
+             */
+
+            /**
+             * Shape of a CheckGateResponse.
+             * @typedef {keelson.v1.CheckGateResponse.$Properties} keelson.v1.CheckGateResponse.$Shape
+             */
+
+            /**
+             * Constructs a new CheckGateResponse.
+             * @memberof keelson.v1
+             * @classdesc Represents a CheckGateResponse.
+             * @constructor
+             * @param {keelson.v1.CheckGateResponse.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const CheckGateResponse = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * CheckGateResponse passed.
+             * @member {boolean} passed
+             * @memberof keelson.v1.CheckGateResponse
+             * @instance
+             */
+            CheckGateResponse.prototype.passed = false;
+
+            /**
+             * CheckGateResponse reason.
+             * @member {string} reason
+             * @memberof keelson.v1.CheckGateResponse
+             * @instance
+             */
+            CheckGateResponse.prototype.reason = "";
+
+            /**
+             * CheckGateResponse message.
+             * @member {string} message
+             * @memberof keelson.v1.CheckGateResponse
+             * @instance
+             */
+            CheckGateResponse.prototype.message = "";
+
+            /**
+             * Encodes the specified CheckGateResponse message. Does not implicitly {@link keelson.v1.CheckGateResponse.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.CheckGateResponse
+             * @static
+             * @param {keelson.v1.CheckGateResponse.$Properties} message CheckGateResponse message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            CheckGateResponse.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.passed != null && $Object.hasOwnProperty.call(message, "passed") && message.passed !== false)
+                    writer.uint32(/* id 1, wireType 0 =*/8).bool(message.passed);
+                if (message.reason != null && $Object.hasOwnProperty.call(message, "reason") && message.reason !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.reason);
+                if (message.message != null && $Object.hasOwnProperty.call(message, "message") && message.message !== "")
+                    writer.uint32(/* id 3, wireType 2 =*/26).string(message.message);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a CheckGateResponse message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.CheckGateResponse
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckGateResponse & keelson.v1.CheckGateResponse.$Shape} CheckGateResponse
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            CheckGateResponse.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.CheckGateResponse();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.passed = value;
+                            else
+                                delete message.passed;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.reason = value;
+                            else
+                                delete message.reason;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.message = value;
+                            else
+                                delete message.message;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return CheckGateResponse;
+        })();
+
+        v1.RunPipelineRequest = (function() {
+
+            /**
+             * Properties of a RunPipelineRequest.
+             * @typedef {Object} keelson.v1.RunPipelineRequest.$Properties
+             * @property {string} [key] RunPipelineRequest key
+             * @property {keelson.v1.InternalRequestSpec.$Properties} [spec] RunPipelineRequest spec
+             * @property {boolean} [started] RunPipelineRequest started
+             * @property {Object.<string,string>} [labels] RunPipelineRequest labels
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a RunPipelineRequest.
+             * @memberof keelson.v1
+             * @interface IRunPipelineRequest
+             * @augments keelson.v1.RunPipelineRequest.$Properties
+             * @deprecated Use keelson.v1.RunPipelineRequest.$Properties instead.
+             */
+
+            /**
+             * Shape of a RunPipelineRequest.
+             * @typedef {keelson.v1.RunPipelineRequest.$Properties} keelson.v1.RunPipelineRequest.$Shape
+             */
+
+            /**
+             * Constructs a new RunPipelineRequest.
+             * @memberof keelson.v1
+             * @classdesc Represents a RunPipelineRequest.
+             * @constructor
+             * @param {keelson.v1.RunPipelineRequest.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const RunPipelineRequest = function (properties) {
+                this.labels = {};
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * RunPipelineRequest key.
+             * @member {string} key
+             * @memberof keelson.v1.RunPipelineRequest
+             * @instance
+             */
+            RunPipelineRequest.prototype.key = "";
+
+            /**
+             * RunPipelineRequest spec.
+             * @member {keelson.v1.InternalRequestSpec} spec
+             * @memberof keelson.v1.RunPipelineRequest
+             * @instance
+             */
+            RunPipelineRequest.prototype.spec = null;
+
+            /**
+             * RunPipelineRequest started.
+             * @member {boolean} started
+             * @memberof keelson.v1.RunPipelineRequest
+             * @instance
+             */
+            RunPipelineRequest.prototype.started = false;
+
+            /**
+             * RunPipelineRequest labels.
+             * @member {Object.<string,string>} labels
+             * @memberof keelson.v1.RunPipelineRequest
+             * @instance
+             */
+            RunPipelineRequest.prototype.labels = $util.emptyObject;
+
+            /**
+             * Encodes the specified RunPipelineRequest message. Does not implicitly {@link keelson.v1.RunPipelineRequest.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.RunPipelineRequest
+             * @static
+             * @param {keelson.v1.RunPipelineRequest.$Properties} message RunPipelineRequest message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            RunPipelineRequest.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.key != null && $Object.hasOwnProperty.call(message, "key") && message.key !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.key);
+                if (message.spec != null && $Object.hasOwnProperty.call(message, "spec"))
+                    $root.keelson.v1.InternalRequestSpec.encode(message.spec, writer.uint32(/* id 2, wireType 2 =*/18).fork(), _depth + 1).ldelim();
+                if (message.started != null && $Object.hasOwnProperty.call(message, "started") && message.started !== false)
+                    writer.uint32(/* id 3, wireType 0 =*/24).bool(message.started);
+                if (message.labels != null && $Object.hasOwnProperty.call(message, "labels"))
+                    for (let keys = $Object.keys(message.labels), i = 0; i < keys.length; ++i)
+                        writer.uint32(/* id 4, wireType 2 =*/34).fork().uint32(/* id 1, wireType 2 =*/10).string(keys[i]).uint32(/* id 2, wireType 2 =*/18).string(message.labels[keys[i]]).ldelim();
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a RunPipelineRequest message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.RunPipelineRequest
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.RunPipelineRequest & keelson.v1.RunPipelineRequest.$Shape} RunPipelineRequest
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            RunPipelineRequest.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, key, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.RunPipelineRequest();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.key = value;
+                            else
+                                delete message.key;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            message.spec = $root.keelson.v1.InternalRequestSpec.decode(reader, reader.size(), $undefined, _depth + 1, message.spec);
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.started = value;
+                            else
+                                delete message.started;
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 2)
+                                break;
+                            if (message.labels === $util.emptyObject)
+                                message.labels = {};
+                            let end2 = reader.size() + reader.pos;
+                            if (end2 > reader.len)
+                                throw $RangeError("index out of range");
+                            reader.len = end2;
+                            key = "";
+                            value = "";
+                            while (reader.pos < end2) {
+                                let tag2 = reader.tag();
+                                wireType = tag2 & 7;
+                                switch (tag2 >>>= 3) {
+                                case 1:
+                                    if (wireType !== 2)
+                                        break;
+                                    key = reader.stringVerify();
+                                    continue;
+                                case 2:
+                                    if (wireType !== 2)
+                                        break;
+                                    value = reader.stringVerify();
+                                    continue;
+                                }
+                                reader.skipType(wireType, _depth, tag2);
+                            }
+                            if (reader.pos !== end2)
+                                throw $RangeError("index out of range");
+                            reader.len = end;
+                            if (key === "__proto__")
+                                $util.makeProp(message.labels, key);
+                            message.labels[key] = value;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return RunPipelineRequest;
+        })();
+
+        v1.InternalRequestSpec = (function() {
+
+            /**
+             * Properties of an InternalRequestSpec.
+             * @typedef {Object} keelson.v1.InternalRequestSpec.$Properties
+             * @property {string} [resolver] InternalRequestSpec resolver
+             * @property {Array.<keelson.v1.ResolverParam.$Properties>} [resolverParams] InternalRequestSpec resolverParams
+             * @property {Object.<string,string>} [params] InternalRequestSpec params
+             * @property {string} [serviceAccount] InternalRequestSpec serviceAccount
+             * @property {Object.<string,string>} [timeouts] InternalRequestSpec timeouts
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of an InternalRequestSpec.
+             * @memberof keelson.v1
+             * @interface IInternalRequestSpec
+             * @augments keelson.v1.InternalRequestSpec.$Properties
+             * @deprecated Use keelson.v1.InternalRequestSpec.$Properties instead.
+             */
+
+            /**
+             * Shape of an InternalRequestSpec.
+             * @typedef {keelson.v1.InternalRequestSpec.$Properties} keelson.v1.InternalRequestSpec.$Shape
+             */
+
+            /**
+             * Constructs a new InternalRequestSpec.
+             * @memberof keelson.v1
+             * @classdesc Represents an InternalRequestSpec.
+             * @constructor
+             * @param {keelson.v1.InternalRequestSpec.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const InternalRequestSpec = function (properties) {
+                this.resolverParams = [];
+                this.params = {};
+                this.timeouts = {};
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * InternalRequestSpec resolver.
+             * @member {string} resolver
+             * @memberof keelson.v1.InternalRequestSpec
+             * @instance
+             */
+            InternalRequestSpec.prototype.resolver = "";
+
+            /**
+             * InternalRequestSpec resolverParams.
+             * @member {Array.<keelson.v1.ResolverParam>} resolverParams
+             * @memberof keelson.v1.InternalRequestSpec
+             * @instance
+             */
+            InternalRequestSpec.prototype.resolverParams = $util.emptyArray;
+
+            /**
+             * InternalRequestSpec params.
+             * @member {Object.<string,string>} params
+             * @memberof keelson.v1.InternalRequestSpec
+             * @instance
+             */
+            InternalRequestSpec.prototype.params = $util.emptyObject;
+
+            /**
+             * InternalRequestSpec serviceAccount.
+             * @member {string} serviceAccount
+             * @memberof keelson.v1.InternalRequestSpec
+             * @instance
+             */
+            InternalRequestSpec.prototype.serviceAccount = "";
+
+            /**
+             * InternalRequestSpec timeouts.
+             * @member {Object.<string,string>} timeouts
+             * @memberof keelson.v1.InternalRequestSpec
+             * @instance
+             */
+            InternalRequestSpec.prototype.timeouts = $util.emptyObject;
+
+            /**
+             * Encodes the specified InternalRequestSpec message. Does not implicitly {@link keelson.v1.InternalRequestSpec.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.InternalRequestSpec
+             * @static
+             * @param {keelson.v1.InternalRequestSpec.$Properties} message InternalRequestSpec message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            InternalRequestSpec.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.resolver != null && $Object.hasOwnProperty.call(message, "resolver") && message.resolver !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.resolver);
+                if (message.resolverParams != null && message.resolverParams.length)
+                    for (let i = 0; i < message.resolverParams.length; ++i)
+                        $root.keelson.v1.ResolverParam.encode(message.resolverParams[i], writer.uint32(/* id 2, wireType 2 =*/18).fork(), _depth + 1).ldelim();
+                if (message.params != null && $Object.hasOwnProperty.call(message, "params"))
+                    for (let keys = $Object.keys(message.params), i = 0; i < keys.length; ++i)
+                        writer.uint32(/* id 3, wireType 2 =*/26).fork().uint32(/* id 1, wireType 2 =*/10).string(keys[i]).uint32(/* id 2, wireType 2 =*/18).string(message.params[keys[i]]).ldelim();
+                if (message.serviceAccount != null && $Object.hasOwnProperty.call(message, "serviceAccount") && message.serviceAccount !== "")
+                    writer.uint32(/* id 4, wireType 2 =*/34).string(message.serviceAccount);
+                if (message.timeouts != null && $Object.hasOwnProperty.call(message, "timeouts"))
+                    for (let keys = $Object.keys(message.timeouts), i = 0; i < keys.length; ++i)
+                        writer.uint32(/* id 5, wireType 2 =*/42).fork().uint32(/* id 1, wireType 2 =*/10).string(keys[i]).uint32(/* id 2, wireType 2 =*/18).string(message.timeouts[keys[i]]).ldelim();
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes an InternalRequestSpec message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.InternalRequestSpec
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.InternalRequestSpec & keelson.v1.InternalRequestSpec.$Shape} InternalRequestSpec
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            InternalRequestSpec.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, key, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.InternalRequestSpec();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.resolver = value;
+                            else
+                                delete message.resolver;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.resolverParams && message.resolverParams.length))
+                                message.resolverParams = [];
+                            message.resolverParams.push($root.keelson.v1.ResolverParam.decode(reader, reader.size(), $undefined, _depth + 1));
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 2)
+                                break;
+                            if (message.params === $util.emptyObject)
+                                message.params = {};
+                            let end2 = reader.size() + reader.pos;
+                            if (end2 > reader.len)
+                                throw $RangeError("index out of range");
+                            reader.len = end2;
+                            key = "";
+                            value = "";
+                            while (reader.pos < end2) {
+                                let tag2 = reader.tag();
+                                wireType = tag2 & 7;
+                                switch (tag2 >>>= 3) {
+                                case 1:
+                                    if (wireType !== 2)
+                                        break;
+                                    key = reader.stringVerify();
+                                    continue;
+                                case 2:
+                                    if (wireType !== 2)
+                                        break;
+                                    value = reader.stringVerify();
+                                    continue;
+                                }
+                                reader.skipType(wireType, _depth, tag2);
+                            }
+                            if (reader.pos !== end2)
+                                throw $RangeError("index out of range");
+                            reader.len = end;
+                            if (key === "__proto__")
+                                $util.makeProp(message.params, key);
+                            message.params[key] = value;
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.serviceAccount = value;
+                            else
+                                delete message.serviceAccount;
+                            continue;
+                        }
+                    case 5: {
+                            if (wireType !== 2)
+                                break;
+                            if (message.timeouts === $util.emptyObject)
+                                message.timeouts = {};
+                            let end2 = reader.size() + reader.pos;
+                            if (end2 > reader.len)
+                                throw $RangeError("index out of range");
+                            reader.len = end2;
+                            key = "";
+                            value = "";
+                            while (reader.pos < end2) {
+                                let tag2 = reader.tag();
+                                wireType = tag2 & 7;
+                                switch (tag2 >>>= 3) {
+                                case 1:
+                                    if (wireType !== 2)
+                                        break;
+                                    key = reader.stringVerify();
+                                    continue;
+                                case 2:
+                                    if (wireType !== 2)
+                                        break;
+                                    value = reader.stringVerify();
+                                    continue;
+                                }
+                                reader.skipType(wireType, _depth, tag2);
+                            }
+                            if (reader.pos !== end2)
+                                throw $RangeError("index out of range");
+                            reader.len = end;
+                            if (key === "__proto__")
+                                $util.makeProp(message.timeouts, key);
+                            message.timeouts[key] = value;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return InternalRequestSpec;
+        })();
+
+        v1.ResolverParam = (function() {
+
+            /**
+             * Properties of a ResolverParam.
+             * @typedef {Object} keelson.v1.ResolverParam.$Properties
+             * @property {string} [name] ResolverParam name
+             * @property {string} [value] ResolverParam value
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a ResolverParam.
+             * @memberof keelson.v1
+             * @interface IResolverParam
+             * @augments keelson.v1.ResolverParam.$Properties
+             * @deprecated Use keelson.v1.ResolverParam.$Properties instead.
+             */
+
+            /**
+             * Shape of a ResolverParam.
+             * @typedef {keelson.v1.ResolverParam.$Properties} keelson.v1.ResolverParam.$Shape
+             */
+
+            /**
+             * Constructs a new ResolverParam.
+             * @memberof keelson.v1
+             * @classdesc Represents a ResolverParam.
+             * @constructor
+             * @param {keelson.v1.ResolverParam.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const ResolverParam = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * ResolverParam name.
+             * @member {string} name
+             * @memberof keelson.v1.ResolverParam
+             * @instance
+             */
+            ResolverParam.prototype.name = "";
+
+            /**
+             * ResolverParam value.
+             * @member {string} value
+             * @memberof keelson.v1.ResolverParam
+             * @instance
+             */
+            ResolverParam.prototype.value = "";
+
+            /**
+             * Encodes the specified ResolverParam message. Does not implicitly {@link keelson.v1.ResolverParam.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.ResolverParam
+             * @static
+             * @param {keelson.v1.ResolverParam.$Properties} message ResolverParam message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            ResolverParam.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.name != null && $Object.hasOwnProperty.call(message, "name") && message.name !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.name);
+                if (message.value != null && $Object.hasOwnProperty.call(message, "value") && message.value !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.value);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a ResolverParam message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.ResolverParam
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.ResolverParam & keelson.v1.ResolverParam.$Shape} ResolverParam
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            ResolverParam.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.ResolverParam();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.name = value;
+                            else
+                                delete message.name;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.value = value;
+                            else
+                                delete message.value;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return ResolverParam;
+        })();
+
+        v1.RunPipelineResponse = (function() {
+
+            /**
+             * Properties of a RunPipelineResponse.
+             * @typedef {Object} keelson.v1.RunPipelineResponse.$Properties
+             * @property {string} [name] RunPipelineResponse name
+             * @property {keelson.v1.PipelinePhase} [phase] RunPipelineResponse phase
+             * @property {string} [message] RunPipelineResponse message
+             * @property {Object.<string,string>} [results] RunPipelineResponse results
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a RunPipelineResponse.
+             * @memberof keelson.v1
+             * @interface IRunPipelineResponse
+             * @augments keelson.v1.RunPipelineResponse.$Properties
+             * @deprecated Use keelson.v1.RunPipelineResponse.$Properties instead.
+             */
+
+            /**
+             * Shape of a RunPipelineResponse.
+             * @typedef {keelson.v1.RunPipelineResponse.$Properties} keelson.v1.RunPipelineResponse.$Shape
+             */
+
+            /**
+             * Constructs a new RunPipelineResponse.
+             * @memberof keelson.v1
+             * @classdesc Represents a RunPipelineResponse.
+             * @constructor
+             * @param {keelson.v1.RunPipelineResponse.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const RunPipelineResponse = function (properties) {
+                this.results = {};
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * RunPipelineResponse name.
+             * @member {string} name
+             * @memberof keelson.v1.RunPipelineResponse
+             * @instance
+             */
+            RunPipelineResponse.prototype.name = "";
+
+            /**
+             * RunPipelineResponse phase.
+             * @member {keelson.v1.PipelinePhase} phase
+             * @memberof keelson.v1.RunPipelineResponse
+             * @instance
+             */
+            RunPipelineResponse.prototype.phase = 0;
+
+            /**
+             * RunPipelineResponse message.
+             * @member {string} message
+             * @memberof keelson.v1.RunPipelineResponse
+             * @instance
+             */
+            RunPipelineResponse.prototype.message = "";
+
+            /**
+             * RunPipelineResponse results.
+             * @member {Object.<string,string>} results
+             * @memberof keelson.v1.RunPipelineResponse
+             * @instance
+             */
+            RunPipelineResponse.prototype.results = $util.emptyObject;
+
+            /**
+             * Encodes the specified RunPipelineResponse message. Does not implicitly {@link keelson.v1.RunPipelineResponse.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.RunPipelineResponse
+             * @static
+             * @param {keelson.v1.RunPipelineResponse.$Properties} message RunPipelineResponse message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            RunPipelineResponse.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.name != null && $Object.hasOwnProperty.call(message, "name") && message.name !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.name);
+                if (message.phase != null && $Object.hasOwnProperty.call(message, "phase") && message.phase !== 0)
+                    writer.uint32(/* id 2, wireType 0 =*/16).int32(message.phase);
+                if (message.message != null && $Object.hasOwnProperty.call(message, "message") && message.message !== "")
+                    writer.uint32(/* id 3, wireType 2 =*/26).string(message.message);
+                if (message.results != null && $Object.hasOwnProperty.call(message, "results"))
+                    for (let keys = $Object.keys(message.results), i = 0; i < keys.length; ++i)
+                        writer.uint32(/* id 4, wireType 2 =*/34).fork().uint32(/* id 1, wireType 2 =*/10).string(keys[i]).uint32(/* id 2, wireType 2 =*/18).string(message.results[keys[i]]).ldelim();
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a RunPipelineResponse message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.RunPipelineResponse
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.RunPipelineResponse & keelson.v1.RunPipelineResponse.$Shape} RunPipelineResponse
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            RunPipelineResponse.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, key, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.RunPipelineResponse();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.name = value;
+                            else
+                                delete message.name;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.int32())
+                                message.phase = value;
+                            else
+                                delete message.phase;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.message = value;
+                            else
+                                delete message.message;
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 2)
+                                break;
+                            if (message.results === $util.emptyObject)
+                                message.results = {};
+                            let end2 = reader.size() + reader.pos;
+                            if (end2 > reader.len)
+                                throw $RangeError("index out of range");
+                            reader.len = end2;
+                            key = "";
+                            value = "";
+                            while (reader.pos < end2) {
+                                let tag2 = reader.tag();
+                                wireType = tag2 & 7;
+                                switch (tag2 >>>= 3) {
+                                case 1:
+                                    if (wireType !== 2)
+                                        break;
+                                    key = reader.stringVerify();
+                                    continue;
+                                case 2:
+                                    if (wireType !== 2)
+                                        break;
+                                    value = reader.stringVerify();
+                                    continue;
+                                }
+                                reader.skipType(wireType, _depth, tag2);
+                            }
+                            if (reader.pos !== end2)
+                                throw $RangeError("index out of range");
+                            reader.len = end;
+                            if (key === "__proto__")
+                                $util.makeProp(message.results, key);
+                            message.results[key] = value;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return RunPipelineResponse;
+        })();
+
+        /**
+         * PipelinePhase enum.
+         * @name keelson.v1.PipelinePhase
+         * @enum {number}
+         * @property {number} PIPELINE_PHASE_UNSPECIFIED=0 PIPELINE_PHASE_UNSPECIFIED value
+         * @property {number} PIPELINE_PHASE_RUNNING=1 PIPELINE_PHASE_RUNNING value
+         * @property {number} PIPELINE_PHASE_SUCCEEDED=2 PIPELINE_PHASE_SUCCEEDED value
+         * @property {number} PIPELINE_PHASE_FAILED=3 PIPELINE_PHASE_FAILED value
+         * @property {number} PIPELINE_PHASE_REJECTED=4 PIPELINE_PHASE_REJECTED value
+         * @property {number} PIPELINE_PHASE_VANISHED=5 PIPELINE_PHASE_VANISHED value
+         */
+        v1.PipelinePhase = (function() {
+            const valuesById = $Object.create(null), values = $Object.create(valuesById);
+            values[valuesById[0] = "PIPELINE_PHASE_UNSPECIFIED"] = 0;
+            values[valuesById[1] = "PIPELINE_PHASE_RUNNING"] = 1;
+            values[valuesById[2] = "PIPELINE_PHASE_SUCCEEDED"] = 2;
+            values[valuesById[3] = "PIPELINE_PHASE_FAILED"] = 3;
+            values[valuesById[4] = "PIPELINE_PHASE_REJECTED"] = 4;
+            values[valuesById[5] = "PIPELINE_PHASE_VANISHED"] = 5;
+            return values;
+        })();
+
+        v1.ResourceState = (function() {
+
+            /**
+             * Properties of a ResourceState.
+             * @typedef {Object} keelson.v1.ResourceState.$Properties
+             * @property {string} [service] ResourceState service
+             * @property {string} [uid] ResourceState uid
+             * @property {number|Long} [generation] ResourceState generation
+             * @property {keelson.v1.Health} [health] ResourceState health
+             * @property {string} [reason] ResourceState reason
+             * @property {string} [message] ResourceState message
+             * @property {Array.<keelson.v1.Condition.$Properties>} [conditions] ResourceState conditions
+             * @property {Object.<string,string>} [details] ResourceState details
+             * @property {boolean} [deleted] ResourceState deleted
+             * @property {boolean} [repeat] ResourceState repeat
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a ResourceState.
+             * @memberof keelson.v1
+             * @interface IResourceState
+             * @augments keelson.v1.ResourceState.$Properties
+             * @deprecated Use keelson.v1.ResourceState.$Properties instead.
+             */
+
+            /**
+             * Shape of a ResourceState.
+             * @typedef {keelson.v1.ResourceState.$Properties} keelson.v1.ResourceState.$Shape
+             */
+
+            /**
+             * Constructs a new ResourceState.
+             * @memberof keelson.v1
+             * @classdesc Represents a ResourceState.
+             * @constructor
+             * @param {keelson.v1.ResourceState.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const ResourceState = function (properties) {
+                this.conditions = [];
+                this.details = {};
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * ResourceState service.
+             * @member {string} service
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.service = "";
+
+            /**
+             * ResourceState uid.
+             * @member {string} uid
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.uid = "";
+
+            /**
+             * ResourceState generation.
+             * @member {number|Long} generation
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.generation = $util.Long ? $util.Long.fromBits(0,0,false) : 0;
+
+            /**
+             * ResourceState health.
+             * @member {keelson.v1.Health} health
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.health = 0;
+
+            /**
+             * ResourceState reason.
+             * @member {string} reason
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.reason = "";
+
+            /**
+             * ResourceState message.
+             * @member {string} message
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.message = "";
+
+            /**
+             * ResourceState conditions.
+             * @member {Array.<keelson.v1.Condition>} conditions
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.conditions = $util.emptyArray;
+
+            /**
+             * ResourceState details.
+             * @member {Object.<string,string>} details
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.details = $util.emptyObject;
+
+            /**
+             * ResourceState deleted.
+             * @member {boolean} deleted
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.deleted = false;
+
+            /**
+             * ResourceState repeat.
+             * @member {boolean} repeat
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.repeat = false;
+
+            /**
+             * Encodes the specified ResourceState message. Does not implicitly {@link keelson.v1.ResourceState.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.ResourceState
+             * @static
+             * @param {keelson.v1.ResourceState.$Properties} message ResourceState message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            ResourceState.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.service != null && $Object.hasOwnProperty.call(message, "service") && message.service !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.service);
+                if (message.uid != null && $Object.hasOwnProperty.call(message, "uid") && message.uid !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.uid);
+                if (message.generation != null && $Object.hasOwnProperty.call(message, "generation") && (typeof message.generation === "object" ? message.generation.low || message.generation.high : message.generation !== 0))
+                    writer.uint32(/* id 3, wireType 0 =*/24).int64(message.generation);
+                if (message.health != null && $Object.hasOwnProperty.call(message, "health") && message.health !== 0)
+                    writer.uint32(/* id 4, wireType 0 =*/32).int32(message.health);
+                if (message.reason != null && $Object.hasOwnProperty.call(message, "reason") && message.reason !== "")
+                    writer.uint32(/* id 5, wireType 2 =*/42).string(message.reason);
+                if (message.message != null && $Object.hasOwnProperty.call(message, "message") && message.message !== "")
+                    writer.uint32(/* id 6, wireType 2 =*/50).string(message.message);
+                if (message.conditions != null && message.conditions.length)
+                    for (let i = 0; i < message.conditions.length; ++i)
+                        $root.keelson.v1.Condition.encode(message.conditions[i], writer.uint32(/* id 7, wireType 2 =*/58).fork(), _depth + 1).ldelim();
+                if (message.details != null && $Object.hasOwnProperty.call(message, "details"))
+                    for (let keys = $Object.keys(message.details), i = 0; i < keys.length; ++i)
+                        writer.uint32(/* id 8, wireType 2 =*/66).fork().uint32(/* id 1, wireType 2 =*/10).string(keys[i]).uint32(/* id 2, wireType 2 =*/18).string(message.details[keys[i]]).ldelim();
+                if (message.deleted != null && $Object.hasOwnProperty.call(message, "deleted") && message.deleted !== false)
+                    writer.uint32(/* id 9, wireType 0 =*/72).bool(message.deleted);
+                if (message.repeat != null && $Object.hasOwnProperty.call(message, "repeat") && message.repeat !== false)
+                    writer.uint32(/* id 10, wireType 0 =*/80).bool(message.repeat);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a ResourceState message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.ResourceState
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.ResourceState & keelson.v1.ResourceState.$Shape} ResourceState
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            ResourceState.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, key, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.ResourceState();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.service = value;
+                            else
+                                delete message.service;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.uid = value;
+                            else
+                                delete message.uid;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 0)
+                                break;
+                            if (typeof (value = reader.int64()) === "object" ? value.low || value.high : value !== 0)
+                                message.generation = value;
+                            else
+                                delete message.generation;
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.int32())
+                                message.health = value;
+                            else
+                                delete message.health;
+                            continue;
+                        }
+                    case 5: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.reason = value;
+                            else
+                                delete message.reason;
+                            continue;
+                        }
+                    case 6: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.message = value;
+                            else
+                                delete message.message;
+                            continue;
+                        }
+                    case 7: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.conditions && message.conditions.length))
+                                message.conditions = [];
+                            message.conditions.push($root.keelson.v1.Condition.decode(reader, reader.size(), $undefined, _depth + 1));
+                            continue;
+                        }
+                    case 8: {
+                            if (wireType !== 2)
+                                break;
+                            if (message.details === $util.emptyObject)
+                                message.details = {};
+                            let end2 = reader.size() + reader.pos;
+                            if (end2 > reader.len)
+                                throw $RangeError("index out of range");
+                            reader.len = end2;
+                            key = "";
+                            value = "";
+                            while (reader.pos < end2) {
+                                let tag2 = reader.tag();
+                                wireType = tag2 & 7;
+                                switch (tag2 >>>= 3) {
+                                case 1:
+                                    if (wireType !== 2)
+                                        break;
+                                    key = reader.stringVerify();
+                                    continue;
+                                case 2:
+                                    if (wireType !== 2)
+                                        break;
+                                    value = reader.stringVerify();
+                                    continue;
+                                }
+                                reader.skipType(wireType, _depth, tag2);
+                            }
+                            if (reader.pos !== end2)
+                                throw $RangeError("index out of range");
+                            reader.len = end;
+                            if (key === "__proto__")
+                                $util.makeProp(message.details, key);
+                            message.details[key] = value;
+                            continue;
+                        }
+                    case 9: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.deleted = value;
+                            else
+                                delete message.deleted;
+                            continue;
+                        }
+                    case 10: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.repeat = value;
+                            else
+                                delete message.repeat;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return ResourceState;
+        })();
+
+        /**
+         * Health enum.
+         * @name keelson.v1.Health
+         * @enum {number}
+         * @property {number} HEALTH_UNSPECIFIED=0 HEALTH_UNSPECIFIED value
+         * @property {number} HEALTH_READY=1 HEALTH_READY value
+         * @property {number} HEALTH_PROGRESSING=2 HEALTH_PROGRESSING value
+         * @property {number} HEALTH_FAILING=3 HEALTH_FAILING value
+         */
+        v1.Health = (function() {
+            const valuesById = $Object.create(null), values = $Object.create(valuesById);
+            values[valuesById[0] = "HEALTH_UNSPECIFIED"] = 0;
+            values[valuesById[1] = "HEALTH_READY"] = 1;
+            values[valuesById[2] = "HEALTH_PROGRESSING"] = 2;
+            values[valuesById[3] = "HEALTH_FAILING"] = 3;
+            return values;
+        })();
+
+        v1.Condition = (function() {
+
+            /**
+             * Properties of a Condition.
+             * @typedef {Object} keelson.v1.Condition.$Properties
+             * @property {string} [type] Condition type
+             * @property {string} [status] Condition status
+             * @property {string} [reason] Condition reason
+             * @property {string} [message] Condition message
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a Condition.
+             * @memberof keelson.v1
+             * @interface ICondition
+             * @augments keelson.v1.Condition.$Properties
+             * @deprecated Use keelson.v1.Condition.$Properties instead.
+             */
+
+            /**
+             * Shape of a Condition.
+             * @typedef {keelson.v1.Condition.$Properties} keelson.v1.Condition.$Shape
+             */
+
+            /**
+             * Constructs a new Condition.
+             * @memberof keelson.v1
+             * @classdesc Represents a Condition.
+             * @constructor
+             * @param {keelson.v1.Condition.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const Condition = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * Condition type.
+             * @member {string} type
+             * @memberof keelson.v1.Condition
+             * @instance
+             */
+            Condition.prototype.type = "";
+
+            /**
+             * Condition status.
+             * @member {string} status
+             * @memberof keelson.v1.Condition
+             * @instance
+             */
+            Condition.prototype.status = "";
+
+            /**
+             * Condition reason.
+             * @member {string} reason
+             * @memberof keelson.v1.Condition
+             * @instance
+             */
+            Condition.prototype.reason = "";
+
+            /**
+             * Condition message.
+             * @member {string} message
+             * @memberof keelson.v1.Condition
+             * @instance
+             */
+            Condition.prototype.message = "";
+
+            /**
+             * Encodes the specified Condition message. Does not implicitly {@link keelson.v1.Condition.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.Condition
+             * @static
+             * @param {keelson.v1.Condition.$Properties} message Condition message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            Condition.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.type != null && $Object.hasOwnProperty.call(message, "type") && message.type !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.type);
+                if (message.status != null && $Object.hasOwnProperty.call(message, "status") && message.status !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.status);
+                if (message.reason != null && $Object.hasOwnProperty.call(message, "reason") && message.reason !== "")
+                    writer.uint32(/* id 3, wireType 2 =*/26).string(message.reason);
+                if (message.message != null && $Object.hasOwnProperty.call(message, "message") && message.message !== "")
+                    writer.uint32(/* id 4, wireType 2 =*/34).string(message.message);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a Condition message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.Condition
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.Condition & keelson.v1.Condition.$Shape} Condition
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            Condition.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.Condition();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.type = value;
+                            else
+                                delete message.type;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.status = value;
+                            else
+                                delete message.status;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.reason = value;
+                            else
+                                delete message.reason;
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.message = value;
+                            else
+                                delete message.message;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return Condition;
+        })();
+
+        v1.Heartbeat = (function() {
+
+            /**
+             * Properties of a Heartbeat.
+             * @typedef {Object} keelson.v1.Heartbeat.$Properties
+             * @property {string} [version] Heartbeat version
+             * @property {string} [instance] Heartbeat instance
+             * @property {number} [intervalMs] Heartbeat intervalMs
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a Heartbeat.
+             * @memberof keelson.v1
+             * @interface IHeartbeat
+             * @augments keelson.v1.Heartbeat.$Properties
+             * @deprecated Use keelson.v1.Heartbeat.$Properties instead.
+             */
+
+            /**
+             * Shape of a Heartbeat.
+             * @typedef {keelson.v1.Heartbeat.$Properties} keelson.v1.Heartbeat.$Shape
+             */
+
+            /**
+             * Constructs a new Heartbeat.
+             * @memberof keelson.v1
+             * @classdesc Represents a Heartbeat.
+             * @constructor
+             * @param {keelson.v1.Heartbeat.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const Heartbeat = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * Heartbeat version.
+             * @member {string} version
+             * @memberof keelson.v1.Heartbeat
+             * @instance
+             */
+            Heartbeat.prototype.version = "";
+
+            /**
+             * Heartbeat instance.
+             * @member {string} instance
+             * @memberof keelson.v1.Heartbeat
+             * @instance
+             */
+            Heartbeat.prototype.instance = "";
+
+            /**
+             * Heartbeat intervalMs.
+             * @member {number} intervalMs
+             * @memberof keelson.v1.Heartbeat
+             * @instance
+             */
+            Heartbeat.prototype.intervalMs = 0;
+
+            /**
+             * Encodes the specified Heartbeat message. Does not implicitly {@link keelson.v1.Heartbeat.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.Heartbeat
+             * @static
+             * @param {keelson.v1.Heartbeat.$Properties} message Heartbeat message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            Heartbeat.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.version != null && $Object.hasOwnProperty.call(message, "version") && message.version !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.version);
+                if (message.instance != null && $Object.hasOwnProperty.call(message, "instance") && message.instance !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.instance);
+                if (message.intervalMs != null && $Object.hasOwnProperty.call(message, "intervalMs") && message.intervalMs !== 0)
+                    writer.uint32(/* id 3, wireType 0 =*/24).uint32(message.intervalMs);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a Heartbeat message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.Heartbeat
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.Heartbeat & keelson.v1.Heartbeat.$Shape} Heartbeat
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            Heartbeat.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.Heartbeat();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.version = value;
+                            else
+                                delete message.version;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.instance = value;
+                            else
+                                delete message.instance;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.uint32())
+                                message.intervalMs = value;
+                            else
+                                delete message.intervalMs;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return Heartbeat;
+        })();
+
+        return v1;
+    })();
+
+    return keelson;
+})();
+
+export {
+  $root as default
+};

@@ -1,0 +1,145 @@
+import { type Codec, nameOf } from './codec.ts';
+import { keelson } from './generated/messages.js';
+
+const wire = keelson.v1;
+
+/** A call that one service answers. Every call is idempotent and answers at once. */
+export interface Method<Request, Response> {
+  readonly service: string;
+  readonly name: string;
+  readonly request: Codec<Request>;
+  readonly response: Codec<Response>;
+}
+
+export interface GateVerdict {
+  readonly passed: boolean;
+  readonly reason: string;
+  readonly message: string;
+}
+
+function gateServedBy(service: string): Method<{ readonly name: string }, GateVerdict> {
+  return {
+    service,
+    name: 'CheckGate',
+    request: {
+      type: 'keelson.v1.CheckGateRequest',
+      encode: (request) => wire.CheckGateRequest.encode(request).finish(),
+      decode: (bytes) => ({ name: wire.CheckGateRequest.decode(bytes).name }),
+    },
+    response: {
+      type: 'keelson.v1.CheckGateResponse',
+      encode: (verdict) => wire.CheckGateResponse.encode(verdict).finish(),
+      decode(bytes) {
+        const { passed, reason, message } = wire.CheckGateResponse.decode(bytes);
+        return { passed, reason, message };
+      },
+    },
+  };
+}
+
+/** Asks whether a resource is healthy now, by its kind. */
+export const checkGate = {
+  GitLab: gateServedBy('gitlab-status'),
+  TLSPolicy: gateServedBy('tls-controller'),
+} as const;
+
+/** The fields of an InternalRequest's spec that reach the run. */
+export interface PipelineSpec {
+  pipeline: { pipelineRef: { resolver: string; params: { name: string; value: string }[] } };
+  params?: Record<string, string>;
+  serviceAccount?: string;
+  timeouts?: { pipeline?: string; tasks?: string; finally?: string };
+}
+
+export interface PipelineCall {
+  /** Calls from one cluster with the same key and namespace mean the same run. */
+  readonly key: string;
+  readonly spec: PipelineSpec;
+  /** The caller has been told that the request exists, so it must not be created again. */
+  readonly started: boolean;
+  readonly labels?: Readonly<Record<string, string>>;
+}
+
+export interface PipelineProgress {
+  /** The name of the InternalRequest. */
+  readonly name: string;
+  /** `Vanished`: it was started, and no longer exists. */
+  readonly phase: 'Running' | 'Succeeded' | 'Failed' | 'Rejected' | 'Vanished';
+  readonly message: string;
+  readonly results: Readonly<Record<string, string>>;
+}
+
+const phaseCodes: Record<PipelineProgress['phase'], keelson.v1.PipelinePhase> = {
+  Running: wire.PipelinePhase.PIPELINE_PHASE_RUNNING,
+  Succeeded: wire.PipelinePhase.PIPELINE_PHASE_SUCCEEDED,
+  Failed: wire.PipelinePhase.PIPELINE_PHASE_FAILED,
+  Rejected: wire.PipelinePhase.PIPELINE_PHASE_REJECTED,
+  Vanished: wire.PipelinePhase.PIPELINE_PHASE_VANISHED,
+};
+
+const timeoutNames = ['pipeline', 'tasks', 'finally'] as const;
+
+function knownTimeouts(timeouts: PipelineSpec['timeouts'] = {}): Record<string, string> {
+  return Object.fromEntries(
+    timeoutNames.flatMap((name) => (timeouts[name] ? [[name, timeouts[name]]] : [])),
+  );
+}
+
+function specFrom({
+  resolver = '',
+  resolverParams = [],
+  params = {},
+  serviceAccount,
+  timeouts: sentTimeouts,
+}: keelson.v1.InternalRequestSpec.$Properties): PipelineSpec {
+  const timeouts = knownTimeouts(sentTimeouts);
+  return {
+    pipeline: {
+      pipelineRef: {
+        resolver,
+        params: resolverParams.map(({ name = '', value = '' }) => ({ name, value })),
+      },
+    },
+    ...(Object.keys(params).length > 0 && { params: { ...params } }),
+    ...(serviceAccount && { serviceAccount }),
+    ...(Object.keys(timeouts).length > 0 && { timeouts }),
+  };
+}
+
+/** Starts a pipeline once, and says how it stands. Call again until it has ended. */
+export const runPipeline: Method<PipelineCall, PipelineProgress> = {
+  service: 'internalrequest-controller',
+  name: 'RunPipeline',
+  request: {
+    type: 'keelson.v1.RunPipelineRequest',
+    encode: ({ spec, ...call }) =>
+      wire.RunPipelineRequest.encode({
+        ...call,
+        spec: {
+          resolver: spec.pipeline.pipelineRef.resolver,
+          resolverParams: spec.pipeline.pipelineRef.params,
+          params: spec.params,
+          serviceAccount: spec.serviceAccount,
+          timeouts: knownTimeouts(spec.timeouts),
+        },
+      }).finish(),
+    decode(bytes) {
+      const { key, spec, started, labels } = wire.RunPipelineRequest.decode(bytes);
+      return { key, spec: specFrom(spec ?? {}), started, labels: { ...labels } };
+    },
+  },
+  response: {
+    type: 'keelson.v1.RunPipelineResponse',
+    encode: (progress) =>
+      wire.RunPipelineResponse.encode({ ...progress, phase: phaseCodes[progress.phase] }).finish(),
+    decode(bytes) {
+      const { name, phase, message, results } = wire.RunPipelineResponse.decode(bytes);
+      return {
+        name,
+        phase: nameOf(phaseCodes, phase) ?? 'Running',
+        message,
+        results: { ...results },
+      };
+    },
+  },
+};
