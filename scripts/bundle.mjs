@@ -1,5 +1,8 @@
 // Bundles each app folder given as an argument into <app>/dist/main.js.
 import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
+
+const workspace = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 
 // Some dependencies are CommonJS and require() Node's own modules, which an ES module cannot do unaided.
 const banner = `#!/usr/bin/env node
@@ -15,6 +18,7 @@ for (const app of process.argv.slice(2)) {
     format: 'esm',
     target: 'node20',
     banner: { js: banner },
+    define: { KEELSON_VERSION: JSON.stringify(workspace.version) },
     logLevel: 'warning',
   });
 }
