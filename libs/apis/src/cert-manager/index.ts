@@ -1,0 +1,78 @@
+import type { Kind, KubeObject, NamespacedObject } from '@keelson/kube';
+
+export const CERT_MANAGER_GROUP = 'cert-manager.io';
+
+export interface CertManagerCondition {
+  type: string;
+  status: 'True' | 'False' | 'Unknown';
+  reason?: string;
+  message?: string;
+  observedGeneration?: number;
+  lastTransitionTime?: string;
+}
+
+/** An absent `kind` means `Issuer`, and an absent `group` means cert-manager's own. */
+export interface IssuerReference {
+  name: string;
+  kind?: string;
+  group?: string;
+}
+
+export interface CertificateSpec {
+  secretName: string;
+  issuerRef: IssuerReference;
+  dnsNames?: string[];
+  commonName?: string;
+  duration?: string;
+  renewBefore?: string;
+  usages?: string[];
+  revisionHistoryLimit?: number;
+  privateKey?: { algorithm?: string; encoding?: string; rotationPolicy?: string; size?: number };
+}
+
+export interface Certificate extends NamespacedObject {
+  apiVersion: 'cert-manager.io/v1';
+  kind: 'Certificate';
+  spec: CertificateSpec;
+  status?: {
+    conditions?: CertManagerCondition[];
+    /** Counts issuances. */
+    revision?: number;
+  };
+}
+
+export const Certificate: Kind<Certificate> = {
+  apiVersion: 'cert-manager.io/v1',
+  kind: 'Certificate',
+  plural: 'certificates',
+  namespaced: true,
+};
+
+interface IssuerBody {
+  spec?: Record<string, unknown>;
+  status?: { conditions?: CertManagerCondition[] };
+}
+
+export interface Issuer extends NamespacedObject, IssuerBody {
+  apiVersion: 'cert-manager.io/v1';
+  kind: 'Issuer';
+}
+
+export const Issuer: Kind<Issuer> = {
+  apiVersion: 'cert-manager.io/v1',
+  kind: 'Issuer',
+  plural: 'issuers',
+  namespaced: true,
+};
+
+export interface ClusterIssuer extends KubeObject, IssuerBody {
+  apiVersion: 'cert-manager.io/v1';
+  kind: 'ClusterIssuer';
+}
+
+export const ClusterIssuer: Kind<ClusterIssuer> = {
+  apiVersion: 'cert-manager.io/v1',
+  kind: 'ClusterIssuer',
+  plural: 'clusterissuers',
+  namespaced: false,
+};
