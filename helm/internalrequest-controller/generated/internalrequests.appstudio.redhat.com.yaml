@@ -1,0 +1,192 @@
+# Generated from libs/apis by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: internalrequests.appstudio.redhat.com
+spec:
+  group: appstudio.redhat.com
+  scope: Namespaced
+  names:
+    kind: InternalRequest
+    listKind: InternalRequestList
+    plural: internalrequests
+    singular: internalrequest
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Succeeded
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Succeeded")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Succeeded")].reason
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+              description: The API group and version of this object.
+            kind:
+              type: string
+              description: The kind of this object.
+            metadata:
+              type: object
+            spec:
+              description: The pipeline to run, and how.
+              type: object
+              properties:
+                pipeline:
+                  type: object
+                  properties:
+                    pipelineRef:
+                      type: object
+                      properties:
+                        resolver:
+                          type: string
+                          description: The Tekton resolver, such as git or cluster.
+                        params:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                description: The parameter's name.
+                              value:
+                                type: string
+                                description: The parameter's value.
+                            required:
+                              - name
+                              - value
+                          description: The resolver's parameters.
+                      required:
+                        - resolver
+                        - params
+                      description: Where Tekton finds the pipeline.
+                    params:
+                      description: 'Never reaches the run: use spec.params.'
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            description: The parameter's name.
+                          value:
+                            type: string
+                            description: The parameter's value.
+                        required:
+                          - name
+                          - value
+                    serviceAccountName:
+                      description: 'Ignored: use spec.serviceAccount.'
+                      type: string
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    timeouts:
+                      description: 'Ignored: use spec.timeouts.'
+                      type: object
+                      properties:
+                        pipeline:
+                          description: For the whole run, such as 1h30m. 0 is no limit.
+                          type: string
+                        tasks:
+                          description: For the pipeline's tasks together.
+                          type: string
+                        finally:
+                          description: For the pipeline's finally tasks together.
+                          type: string
+                  required:
+                    - pipelineRef
+                  description: What to run.
+                params:
+                  description: The pipeline's parameters.
+                  type: object
+                  additionalProperties:
+                    type: string
+                serviceAccount:
+                  description: The account for the run, in the controller's namespace.
+                  type: string
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                timeouts:
+                  description: How long the run may take.
+                  type: object
+                  properties:
+                    pipeline:
+                      description: For the whole run, such as 1h30m. 0 is no limit.
+                      type: string
+                    tasks:
+                      description: For the pipeline's tasks together.
+                      type: string
+                    finally:
+                      description: For the pipeline's finally tasks together.
+                      type: string
+              required:
+                - pipeline
+            status:
+              description: How far the run has come, and how it ended.
+              type: object
+              properties:
+                conditions:
+                  description: Succeeded, with the reason Running, Succeeded, Failed or Rejected.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        maxLength: 316
+                        description: The aspect of the resource that this condition is about.
+                      status:
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                        description: Whether that aspect holds.
+                      reason:
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                        description: The cause, as one CamelCase word for programs.
+                      message:
+                        type: string
+                        maxLength: 32768
+                        description: The cause, for people.
+                      observedGeneration:
+                        description: The metadata.generation that this condition was worked out from.
+                        type: integer
+                        format: int64
+                        minimum: 0
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last flipped.
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                startTime:
+                  description: When the run was started.
+                  type: string
+                  format: date-time
+                completionTime:
+                  description: When the outcome was recorded.
+                  type: string
+                  format: date-time
+                pipelineRun:
+                  description: The run, as namespace/name. It stays after the run is deleted.
+                  type: string
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?\/[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                results:
+                  description: The pipeline's results. Arrays and objects are given as JSON.
+                  type: object
+                  additionalProperties:
+                    type: string
+          description: Asks for one run of a Tekton pipeline on a cluster that its author cannot reach.

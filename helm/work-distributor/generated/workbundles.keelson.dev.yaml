@@ -1,0 +1,831 @@
+# Generated from libs/apis by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: workbundles.keelson.dev
+spec:
+  group: keelson.dev
+  scope: Namespaced
+  names:
+    kind: WorkBundle
+    listKind: WorkBundleList
+    plural: workbundles
+    singular: workbundle
+    shortNames:
+      - wb
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Revision
+          type: string
+          jsonPath: .status.revision
+        - name: Clusters
+          type: string
+          jsonPath: .status.progress
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+              description: The API group and version of this object.
+            kind:
+              type: string
+              description: The kind of this object.
+            metadata:
+              type: object
+            spec:
+              type: object
+              properties:
+                manifests:
+                  description: Whole objects, inline.
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                manifestsFrom:
+                  description: Objects in which every key holds YAML or JSON documents. A .gz key is gzipped.
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      configMapRef:
+                        description: A ConfigMap labelled keelson.dev/source=true.
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: A name in the bundle's namespace.
+                        required:
+                          - name
+                      secretRef:
+                        description: A Secret labelled keelson.dev/source=true.
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: A name in the bundle's namespace.
+                        required:
+                          - name
+                    x-kubernetes-validations:
+                      - rule: '(has(self.configMapRef) ? 1 : 0) + (has(self.secretRef) ? 1 : 0) == 1'
+                        message: set exactly one of configMapRef, secretRef
+                defaultNamespace:
+                  description: The namespace for manifests that name none.
+                  type: string
+                  pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                substitute:
+                  description: Per-cluster values for ${NAME} inside strings. Other names are left as they are.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    properties:
+                      fromName:
+                        description: The ManagedCluster's name.
+                        type: boolean
+                        enum:
+                          - true
+                      fromLabel:
+                        description: A label of the ManagedCluster.
+                        type: string
+                        minLength: 1
+                      fromAnnotation:
+                        description: An annotation of the ManagedCluster.
+                        type: string
+                        minLength: 1
+                      fromClaim:
+                        description: A cluster claim of the ManagedCluster.
+                        type: string
+                        minLength: 1
+                    x-kubernetes-validations:
+                      - rule: >-
+                          (has(self.fromName) ? 1 : 0) + (has(self.fromLabel) ? 1 : 0) +
+                          (has(self.fromAnnotation) ? 1 : 0) + (has(self.fromClaim) ? 1 : 0) == 1
+                        message: set exactly one of fromName, fromLabel, fromAnnotation, fromClaim
+                  maxProperties: 100
+                targets:
+                  type: object
+                  properties:
+                    placementRef:
+                      description: The Placement whose decisions are the targets.
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: A name in the bundle's namespace.
+                      required:
+                        - name
+                    clusterSelector:
+                      description: Selects ManagedClusters by label.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must all have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Tests that must all pass.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                description: The label to test.
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                                description: The test.
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - key
+                              - operator
+                    maxRemovals:
+                      description: >-
+                        Deselecting more clusters than this, or all, waits for confirmation. Default
+                        1.
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                  x-kubernetes-validations:
+                    - rule: '(has(self.placementRef) ? 1 : 0) + (has(self.clusterSelector) ? 1 : 0) == 1'
+                      message: set exactly one of placementRef, clusterSelector
+                  description: The clusters, out of the sets bound to the bundle's namespace.
+                healthChecks:
+                  description: How to judge kinds that have no built-in health.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      apiVersion:
+                        type: string
+                        minLength: 1
+                        description: The API group and version. Only the group must match.
+                      kind:
+                        type: string
+                        minLength: 1
+                        description: The kind to check.
+                      condition:
+                        type: string
+                        pattern: ^[A-Za-z0-9][-A-Za-z0-9_./]*$
+                        description: The type of the condition in its status that must be True.
+                    required:
+                      - apiVersion
+                      - kind
+                      - condition
+                rolloutStrategy:
+                  description: The order and pace at which a revision reaches the clusters.
+                  type: object
+                  properties:
+                    type:
+                      description: All at once (the default), a few clusters at a time, or group by group.
+                      type: string
+                      enum:
+                        - All
+                        - Progressive
+                        - ProgressivePerGroup
+                    all:
+                      description: Settings for All. Only progressDeadline counts.
+                      type: object
+                      properties:
+                        minSuccessTime:
+                          description: >-
+                            How long a cluster must stay healthy before it is done, such as 5m.
+                            Default 0.
+                          type: string
+                          pattern: ^(0|(\d+(\.\d+)?(ms|s|m|h))+)$
+                        progressDeadline:
+                          description: >-
+                            How long a cluster has to turn healthy before it has failed. Default
+                            None.
+                          type: string
+                          pattern: ^(None|0|(\d+(\.\d+)?(ms|s|m|h))+)$
+                        maxFailures:
+                          description: >-
+                            No further cluster starts once more than this many have failed. A count
+                            or a percentage; default 0.
+                          x-kubernetes-int-or-string: true
+                          minimum: 0
+                          pattern: ^\d+%?$
+                    progressive:
+                      description: Settings for Progressive.
+                      type: object
+                      properties:
+                        minSuccessTime:
+                          description: >-
+                            How long a cluster must stay healthy before it is done, such as 5m.
+                            Default 0.
+                          type: string
+                          pattern: ^(0|(\d+(\.\d+)?(ms|s|m|h))+)$
+                        progressDeadline:
+                          description: >-
+                            How long a cluster has to turn healthy before it has failed. Default
+                            None.
+                          type: string
+                          pattern: ^(None|0|(\d+(\.\d+)?(ms|s|m|h))+)$
+                        maxFailures:
+                          description: >-
+                            No further cluster starts once more than this many have failed. A count
+                            or a percentage; default 0.
+                          x-kubernetes-int-or-string: true
+                          minimum: 0
+                          pattern: ^\d+%?$
+                        mandatoryDecisionGroups:
+                          description: Groups that go first, one after another, with no failure allowed.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              groupName:
+                                description: The name of a decision group of the Placement.
+                                type: string
+                              groupIndex:
+                                description: Its index. The name wins over this.
+                                type: integer
+                                minimum: 0
+                                maximum: 2147483647
+                        maxConcurrency:
+                          description: >-
+                            How many clusters change at a time. A count or a percentage; 0, the
+                            default, means all.
+                          x-kubernetes-int-or-string: true
+                          minimum: 0
+                          pattern: ^\d+%?$
+                    progressivePerGroup:
+                      description: Settings for ProgressivePerGroup.
+                      type: object
+                      properties:
+                        minSuccessTime:
+                          description: >-
+                            How long a cluster must stay healthy before it is done, such as 5m.
+                            Default 0.
+                          type: string
+                          pattern: ^(0|(\d+(\.\d+)?(ms|s|m|h))+)$
+                        progressDeadline:
+                          description: >-
+                            How long a cluster has to turn healthy before it has failed. Default
+                            None.
+                          type: string
+                          pattern: ^(None|0|(\d+(\.\d+)?(ms|s|m|h))+)$
+                        maxFailures:
+                          description: >-
+                            No further cluster starts once more than this many have failed. A count
+                            or a percentage; default 0.
+                          x-kubernetes-int-or-string: true
+                          minimum: 0
+                          pattern: ^\d+%?$
+                        mandatoryDecisionGroups:
+                          description: Groups that go first, one after another, with no failure allowed.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              groupName:
+                                description: The name of a decision group of the Placement.
+                                type: string
+                              groupIndex:
+                                description: Its index. The name wins over this.
+                                type: integer
+                                minimum: 0
+                                maximum: 2147483647
+                  x-kubernetes-validations:
+                    - rule: '!has(self.progressive) || (has(self.type) && self.type == ''Progressive'')'
+                      message: 'progressive needs type: Progressive'
+                    - rule: >-
+                        !has(self.progressivePerGroup) || (has(self.type) && self.type ==
+                        'ProgressivePerGroup')
+                      message: 'progressivePerGroup needs type: ProgressivePerGroup'
+                    - rule: '!has(self.all) || !has(self.type) || self.type == ''All'''
+                      message: 'all needs type: All'
+                preflight:
+                  description: A pipeline that must succeed, once per revision, before any cluster changes.
+                  type: object
+                  properties:
+                    cluster:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The --cluster-name of the internalrequest-controller to ask.
+                    request:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: The spec of the InternalRequest.
+                  required:
+                    - cluster
+                    - request
+                readinessGates:
+                  description: Resources that must be ready on a cluster before that cluster counts as done.
+                  maxItems: 32
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                        enum:
+                          - GitLab
+                          - TLSPolicy
+                        description: The kind of the resource to ask about.
+                      namespace:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        description: Its namespace on the managed cluster.
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        description: Its name.
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                suspend:
+                  description: Stops all changes to clusters, except for deletion.
+                  type: boolean
+                manifestConfigs:
+                  description: Settings for single objects, as on a ManifestWork.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      resourceIdentifier:
+                        type: object
+                        properties:
+                          group:
+                            description: The API group; empty for the core kinds.
+                            type: string
+                          resource:
+                            type: string
+                            description: The plural, such as deployments.
+                          namespace:
+                            description: The namespace of the object.
+                            type: string
+                          name:
+                            type: string
+                            description: The name of the object.
+                        required:
+                          - resource
+                          - name
+                        description: The objects meant. The name and the namespace accept *.
+                      updateStrategy:
+                        description: >-
+                          How the agent writes them. Default: forced ServerSideApply; Update for
+                          CRDs.
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                            enum:
+                              - Update
+                              - CreateOnly
+                              - ServerSideApply
+                              - ReadOnly
+                          serverSideApply:
+                            type: object
+                            properties:
+                              force:
+                                type: boolean
+                              fieldManager:
+                                type: string
+                                pattern: ^work-agent
+                              ignoreFields:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    condition:
+                                      type: string
+                                      enum:
+                                        - OnSpokePresent
+                                        - OnSpokeChange
+                                    jsonPaths:
+                                      type: array
+                                      items:
+                                        type: string
+                                    jsonPointers:
+                                      type: array
+                                      items:
+                                        type: string
+                                    jqPathExpressions:
+                                      type: array
+                                      items:
+                                        type: string
+                      feedbackRules:
+                        description: Status fields to report back.
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
+                                - WellKnownStatus
+                                - JSONPaths
+                            jsonPaths:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  path:
+                                    type: string
+                                  version:
+                                    type: string
+                                required:
+                                  - name
+                                  - path
+                          required:
+                            - type
+                      feedbackScrapeType:
+                        description: How they are read.
+                        type: string
+                        enum:
+                          - Poll
+                          - Watch
+                      conditionRules:
+                        description: Conditions to work out.
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            condition:
+                              type: string
+                            type:
+                              type: string
+                              enum:
+                                - WellKnownConditions
+                                - CEL
+                            celExpressions:
+                              type: array
+                              items:
+                                type: string
+                            message:
+                              type: string
+                            messageExpression:
+                              type: string
+                          required:
+                            - condition
+                            - type
+                    required:
+                      - resourceIdentifier
+                deleteOption:
+                  description: What happens to objects that leave the bundle, as on a ManifestWork.
+                  type: object
+                  properties:
+                    propagationPolicy:
+                      description: Delete the objects (the default), leave them all, or leave some.
+                      type: string
+                      enum:
+                        - Foreground
+                        - Orphan
+                        - SelectivelyOrphan
+                    selectivelyOrphans:
+                      description: The objects that SelectivelyOrphan leaves.
+                      type: object
+                      properties:
+                        orphaningRules:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              group:
+                                description: The API group; empty for the core kinds.
+                                type: string
+                              resource:
+                                type: string
+                                description: The plural, such as deployments.
+                              namespace:
+                                description: The namespace of the object.
+                                type: string
+                              name:
+                                type: string
+                                description: The name of the object.
+                            required:
+                              - resource
+                              - name
+                    ttlSecondsAfterFinished:
+                      description: Refused.
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                  x-kubernetes-validations:
+                    - rule: '!has(self.ttlSecondsAfterFinished)'
+                      message: >-
+                        remove ttlSecondsAfterFinished: the hub would delete a work that the bundle
+                        creates again, for ever
+                executor:
+                  description: The ServiceAccount on each cluster whose rights limit what the agent applies.
+                  type: object
+                  properties:
+                    subject:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                          enum:
+                            - ServiceAccount
+                        serviceAccount:
+                          type: object
+                          properties:
+                            namespace:
+                              type: string
+                              minLength: 1
+                            name:
+                              type: string
+                              minLength: 1
+                          required:
+                            - namespace
+                            - name
+                      required:
+                        - type
+                        - serviceAccount
+                  required:
+                    - subject
+              required:
+                - targets
+              description: What to deliver, to which clusters, and how fast.
+            status:
+              description: How far the delivery has come.
+              type: object
+              properties:
+                observedGeneration:
+                  description: The metadata.generation that this status describes.
+                  type: integer
+                  format: int64
+                conditions:
+                  description: Ready, Reconciling and Stalled.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        maxLength: 316
+                        description: The aspect of the resource that this condition is about.
+                      status:
+                        type: string
+                        enum:
+                          - 'True'
+                          - 'False'
+                          - Unknown
+                        description: Whether that aspect holds.
+                      reason:
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                        description: The cause, as one CamelCase word for programs.
+                      message:
+                        type: string
+                        maxLength: 32768
+                        description: The cause, for people.
+                      observedGeneration:
+                        description: The metadata.generation that this condition was worked out from.
+                        type: integer
+                        format: int64
+                        minimum: 0
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last flipped.
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                revision:
+                  description: The current revision.
+                  type: string
+                lastGoodRevision:
+                  description: The last revision to make the bundle Ready.
+                  type: string
+                progress:
+                  description: Ready clusters out of all, such as 2/3.
+                  type: string
+                counts:
+                  description: Clusters by state.
+                  type: object
+                  properties:
+                    total:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: Clusters selected.
+                    ready:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: Done with the current revision, and healthy.
+                    progressing:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: Progressing or soaking.
+                    waiting:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: Waiting for their turn.
+                    deferred:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: Unavailable before their turn.
+                    held:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: Lacking a value to substitute.
+                    failed:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: Failed, or past the deadline.
+                    removing:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: No longer selected, with works left. Not part of the total.
+                  required:
+                    - total
+                    - ready
+                    - progressing
+                    - waiting
+                    - deferred
+                    - held
+                    - failed
+                    - removing
+                revisions:
+                  description: Recent revisions, the newest first.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      revision:
+                        type: string
+                        description: A hash of the manifests and of the fields that shape them.
+                      startedAt:
+                        type: string
+                        format: date-time
+                        description: When it last became the current revision.
+                      succeededAt:
+                        description: When it first made the bundle Ready.
+                        type: string
+                        format: date-time
+                      preflight:
+                        description: Its preflight run.
+                        type: object
+                        properties:
+                          outcome:
+                            type: string
+                            enum:
+                              - Running
+                              - Succeeded
+                              - Failed
+                            description: How the run stands.
+                          request:
+                            description: The name of the InternalRequest.
+                            type: string
+                          retry:
+                            description: The keelson.dev/retry value that the run belongs to.
+                            type: string
+                          message:
+                            description: The pipeline's message.
+                            type: string
+                          startedAt:
+                            type: string
+                            format: date-time
+                            description: When the request was first seen to exist.
+                          finishedAt:
+                            description: When it was seen to have ended.
+                            type: string
+                            format: date-time
+                        required:
+                          - outcome
+                          - startedAt
+                    required:
+                      - revision
+                      - startedAt
+                skippedHooks:
+                  description: Test, delete and rollback hooks left out.
+                  type: array
+                  items:
+                    type: string
+                lastHandledRetry:
+                  description: The keelson.dev/retry value last acted on.
+                  type: string
+                clusters:
+                  description: One row per cluster, by name.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        description: The ManagedCluster.
+                      state:
+                        type: string
+                        enum:
+                          - Waiting
+                          - Deferred
+                          - Held
+                          - Progressing
+                          - Soaking
+                          - Ready
+                          - Failed
+                          - Deselected
+                          - Removing
+                        description: Where the cluster stands with the current revision.
+                      reason:
+                        description: What holds it up, as one word.
+                        type: string
+                      message:
+                        description: What holds it up, for people.
+                        type: string
+                      revision:
+                        description: The revision that it was last given.
+                        type: string
+                      event:
+                        description: Which Helm hooks run for that revision. Gone once they have.
+                        type: string
+                        enum:
+                          - Install
+                          - Upgrade
+                      turn:
+                        description: Counts the revisions it was given; hooks run once a turn.
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                      startedAt:
+                        description: When its progress deadline began to run.
+                        type: string
+                        format: date-time
+                      healthySince:
+                        description: Since when it has been healthy without a break.
+                        type: string
+                        format: date-time
+                      deselectedAt:
+                        description: When the grace period before removal began.
+                        type: string
+                        format: date-time
+                      removalConfirmed:
+                        description: Whether a person has allowed its removal.
+                        type: boolean
+                      passed:
+                        description: Whether that revision has been Ready here.
+                        type: boolean
+                      digest:
+                        description: A hash of its works as they were left.
+                        type: string
+                      group:
+                        description: The name of its decision group.
+                        type: string
+                      groupIndex:
+                        description: The index of its decision group, unless 0.
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                    required:
+                      - name
+                      - state
+          required:
+            - spec
+          description: Any amount of manifests, rolled out to managed clusters as ManifestWorks.
