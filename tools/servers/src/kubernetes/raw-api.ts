@@ -1,0 +1,116 @@
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { Agent, request } from 'node:https';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+
+export class ApiFailure extends Error {
+  readonly status: number;
+
+  constructor(requestLine: string, status: number, body: string) {
+    super(`${requestLine} was answered with ${status}: ${body.slice(0, 2000)}`);
+    this.status = status;
+  }
+}
+
+export interface WatchEvent<T> {
+  readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
+  readonly object: T;
+}
+
+const longestSilenceMs = 120_000;
+
+/** A bare keep-alive client: paths in, JSON out, no retries. It shares no code with the product. */
+export class RawApi {
+  readonly #server: string;
+  readonly #token: string;
+  readonly #agent: Agent;
+
+  constructor({ server, ca, token }: { server: string; ca: string; token: string }) {
+    this.#server = server;
+    this.#token = token;
+    this.#agent = new Agent({ keepAlive: true, ca });
+  }
+
+  get<T = unknown>(path: string): Promise<T> {
+    return this.#call('GET', path);
+  }
+
+  post<T = unknown>(path: string, body: unknown): Promise<T> {
+    return this.#call('POST', path, body);
+  }
+
+  put<T = unknown>(path: string, body: unknown): Promise<T> {
+    return this.#call('PUT', path, body);
+  }
+
+  patch<T = unknown>(
+    path: string,
+    body: unknown,
+    contentType = 'application/merge-patch+json',
+  ): Promise<T> {
+    return this.#call('PATCH', path, body, contentType);
+  }
+
+  delete<T = unknown>(path: string): Promise<T> {
+    return this.#call('DELETE', path);
+  }
+
+  /**
+   * Watches a collection, starting with the objects that exist, and resolves once the server has
+   * accepted. It never reconnects: `onEnd` hears of any end but a call of the returned function.
+   */
+  async watch<T>(
+    path: string,
+    onEvent: (event: WatchEvent<T>) => void,
+    onEnd?: () => void,
+  ): Promise<() => void> {
+    const url = `${path}${path.includes('?') ? '&' : '?'}watch=true`;
+    const response = await this.#send('GET', url);
+    response.setTimeout(0);
+    let stopped = false;
+    response.once('close', () => {
+      if (!stopped) onEnd?.();
+    });
+    createInterface({ input: response })
+      .on('error', () => response.destroy())
+      .on('line', (line) => onEvent(JSON.parse(line) as WatchEvent<T>));
+    return () => {
+      stopped = true;
+      response.destroy();
+    };
+  }
+
+  /** Drops every connection. The client can still be used afterwards. */
+  close(): void {
+    this.#agent.destroy();
+  }
+
+  async #call<T>(method: string, path: string, body?: unknown, contentType?: string): Promise<T> {
+    const response = await this.#send(method, path, body, contentType);
+    const answer = await text(response);
+    return (response.headers['content-type']?.includes('json') ? JSON.parse(answer) : answer) as T;
+  }
+
+  async #send(
+    method: string,
+    path: string,
+    body?: unknown,
+    contentType = 'application/json',
+  ): Promise<IncomingMessage> {
+    const outgoing = request(this.#server + path, {
+      method,
+      agent: this.#agent,
+      timeout: longestSilenceMs,
+      headers: { authorization: `Bearer ${this.#token}`, 'content-type': contentType },
+    });
+    outgoing.on('timeout', () => outgoing.destroy(new Error(`${method} ${path} got no answer.`)));
+    // An error after the headers also ends the response, and is reported there.
+    outgoing.on('error', () => undefined);
+    outgoing.end(body === undefined ? undefined : JSON.stringify(body));
+    const [response] = (await once(outgoing, 'response')) as [IncomingMessage];
+    const status = response.statusCode ?? 0;
+    if (status >= 300) throw new ApiFailure(`${method} ${path}`, status, await text(response));
+    return response;
+  }
+}

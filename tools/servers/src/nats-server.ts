@@ -1,0 +1,63 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { freePort, loopback } from './free-port.ts';
+import type { Host } from './host.ts';
+import type { Supervised } from './process/supervised.ts';
+
+export interface NatsOptions {
+  /** Default `nats`. */
+  readonly name?: string | undefined;
+  /** More of the server's configuration file: accounts, users, TLS, limits. */
+  readonly config?: string | undefined;
+}
+
+/** A real nats-server with JetStream. */
+export class NatsServer {
+  readonly port: number;
+  readonly url: string;
+  readonly #store: string;
+  readonly #spawn: () => Supervised;
+  #process: Supervised;
+
+  static async start(host: Host, directory: string, options: NatsOptions): Promise<NatsServer> {
+    const server = new NatsServer(host, directory, await freePort(), options);
+    await server.#ready();
+    return server;
+  }
+
+  private constructor(host: Host, directory: string, port: number, options: NatsOptions) {
+    const { name = 'nats', config = '' } = options;
+    this.port = port;
+    this.url = `nats://${loopback}:${port}`;
+    this.#store = join(directory, 'store');
+
+    mkdirSync(directory, { recursive: true });
+    const configFile = join(directory, 'nats.conf');
+    writeFileSync(configFile, `listen: "${loopback}:${port}"\n${config}\n`);
+    const args = ['--config', configFile, '--jetstream', '--store_dir', this.#store];
+    this.#spawn = () => host.spawn({ name, command: host.programs['nats-server'], args });
+    this.#process = this.#spawn();
+  }
+
+  get process(): Supervised {
+    return this.#process;
+  }
+
+  async kill(): Promise<void> {
+    await this.#process.kill();
+  }
+
+  /** Kills the server if it runs, and starts it on the same port. `wipe` loses every stream. */
+  async restart({ wipe = false }: { wipe?: boolean } = {}): Promise<void> {
+    await this.kill();
+    if (wipe) rmSync(this.#store, { recursive: true, force: true });
+    this.#process = this.#spawn();
+    await this.#ready();
+  }
+
+  async #ready(): Promise<void> {
+    await this.#process.waitFor('NATS is ready', () =>
+      this.#process.log().includes('Server is ready'),
+    );
+  }
+}
