@@ -1,0 +1,13 @@
+import { continueProcessing } from './outcome.ts';
+import { operation, runTask, type Task } from './task.ts';
+
+/** Runs steps in order, and ends with the first outcome that is not "continue". */
+export function pipeline(name: string, steps: readonly Task[]): Task {
+  return operation(name, async (context) => {
+    for (const step of steps) {
+      const outcome = await runTask(step, context);
+      if (outcome.kind !== 'continue') return outcome;
+    }
+    return continueProcessing();
+  });
+}

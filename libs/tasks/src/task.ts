@@ -1,0 +1,59 @@
+import type { Awaitable, RuntimeContext } from './context.ts';
+import { asError, type Outcome, requeueWithError } from './outcome.ts';
+
+/** A named step. Start one with `runTask`, which logs it, times it and catches what it throws. */
+export interface Task {
+  readonly name: string;
+  readonly run: (context: RuntimeContext) => Awaitable<Outcome>;
+}
+
+/** An error, and the innermost step that it came from. */
+export class StepError extends Error {
+  readonly step: string;
+  override readonly cause: Error;
+
+  constructor(step: string, cause: Error) {
+    super(`${step}: ${cause.message}`);
+    this.name = 'StepError';
+    this.step = step;
+    this.cause = cause;
+  }
+}
+
+/** The errors that steps really raised, without the wrappers that name and join them. */
+export function causesOf(error: Error): Error[] {
+  if (error instanceof StepError) return causesOf(error.cause);
+  if (error instanceof AggregateError) return error.errors.map(asError).flatMap(causesOf);
+  return [error];
+}
+
+/** An idempotent step, named for the state that it ensures. */
+export function operation(name: string, run: Task['run']): Task {
+  return { name, run };
+}
+
+/** Never rejects: a failure comes back as an outcome whose error names the step. */
+export async function runTask(task: Task, context: RuntimeContext): Promise<Outcome> {
+  const startedMs = performance.now();
+  let outcome: Outcome;
+  try {
+    context.signal.throwIfAborted();
+    outcome = await task.run(context);
+  } catch (error) {
+    outcome = requeueWithError(error);
+  }
+  if (outcome.kind === 'error' && !namesItsStep(outcome.error)) {
+    outcome = requeueWithError(new StepError(task.name, outcome.error));
+  }
+  const durationMs = performance.now() - startedMs;
+  context.logger.debug({ step: task.name, outcome: outcome.kind, durationMs }, 'Step ended');
+  context.onStep?.(task.name, outcome, durationMs / 1000);
+  return outcome;
+}
+
+function namesItsStep(error: unknown): boolean {
+  if (error instanceof AggregateError) {
+    return error.errors.length > 0 && error.errors.every(namesItsStep);
+  }
+  return error instanceof StepError;
+}
