@@ -1,3 +1,15 @@
+export { ApiError, isAlreadyExists, isNotFound } from './api-error.ts';
+export type { Cache } from './cache.ts';
+export { Client } from './client.ts';
+export type { CallOptions, ClientOptions, DeleteTarget, ListOptions } from './client.ts';
+export { Cluster, type ClusterOptions } from './cluster.ts';
 export * from './condition.ts';
+export { type Connection, loadConnection } from './kubeconfig.ts';
+export { type Loader, overrideLoad } from './loader.ts';
+export { jsonEqual, mergePatch } from './merge-patch.ts';
 export * from './object.ts';
 export * from './selector.ts';
+export type { Change } from './store.ts';
+export { ConnectionError, type RequestSample } from './transport.ts';
+export { patchObject, updateStatus } from './update.ts';
+export { defineView, type View } from './view.ts';

@@ -44,7 +44,10 @@ export function customResource<
   options: CustomResourceOptions<Group, Version, Name, Schema>,
 ): CustomResource<
   NamespacedObject & { apiVersion: `${Group}/${Version}`; kind: Name } & z.input<Schema>
-> {
+>;
+export function customResource(
+  options: CustomResourceOptions<string, string, string, z.ZodObject>,
+): CustomResource {
   return {
     apiVersion: `${options.group}/${options.version}`,
     kind: options.kind,

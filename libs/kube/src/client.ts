@@ -1,0 +1,248 @@
+import { ApiError, isNotFound } from './api-error.ts';
+import type { Connection } from './kubeconfig.ts';
+import { type Kind, type KubeObject, type ObjectRef, resourceName, type Stored } from './object.ts';
+import { isPathSegment, type Query, resourcePath } from './resource-path.ts';
+import { formatSelector, type LabelSelector } from './selector.ts';
+import { type ApiRequest, Transport, type TransportOptions } from './transport.ts';
+import { readWatch, type WatchEvent } from './watch-stream.ts';
+
+/** A RuntimeContext fits. */
+export interface CallOptions {
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ListOptions {
+  /** Default: all of them. */
+  readonly namespace?: string | undefined;
+  readonly selector?: LabelSelector | undefined;
+  readonly fieldSelector?: string | undefined;
+  /** Default 500. Set it low for kinds whose objects are large. */
+  readonly pageSize?: number | undefined;
+  /** Only `apiVersion`, `kind` and `metadata` are sent. */
+  readonly metadataOnly?: boolean | undefined;
+}
+
+export interface DeleteTarget extends ObjectRef {
+  /** Spares a newer object of the same name. Give it whenever it is known. */
+  readonly uid?: string | undefined;
+  /** Spares an object that has changed since it was read: the call fails as stale. */
+  readonly unchangedSince?: string | undefined;
+  /** Default Background. */
+  readonly propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
+}
+
+export interface Page<T> {
+  readonly items: T[];
+  readonly resourceVersion: string;
+}
+
+/** What a successful write tells us about an object. */
+export type Written = { readonly object: Stored } | { readonly gone: ObjectRef & { uid: string } };
+
+export interface ClientOptions extends TransportOptions {
+  /** Default `keelson`. */
+  readonly fieldManager?: string;
+  readonly onWrite?: (kind: Kind, written: Written) => void;
+}
+
+interface List<T> {
+  metadata: { resourceVersion: string; continue?: string };
+  items: T[] | null;
+}
+
+const SILENCE_GRACE_SECONDS = 5;
+
+/** Plain JSON calls to one cluster. Only the kinds in `Kinds` compile. */
+export class Client<Kinds extends KubeObject = KubeObject> {
+  /** Never set: it keeps one cluster's client from standing in for another's. */
+  declare readonly accepts?: (object: Kinds) => void;
+  readonly #transport: Transport;
+  readonly #fieldManager: string;
+  readonly #onWrite: ClientOptions['onWrite'];
+
+  constructor(connection: Connection, options: ClientOptions = {}) {
+    this.#transport = new Transport(connection, options);
+    this.#fieldManager = options.fieldManager ?? 'keelson';
+    this.#onWrite = options.onWrite;
+  }
+
+  /** A missing object is `undefined`. A missing kind is an error, like any other failure. */
+  async get<T extends Kinds>(
+    kind: Kind<T>,
+    { namespace, name }: ObjectRef,
+    { signal }: CallOptions = {},
+  ): Promise<Stored<T> | undefined> {
+    if (!isPathSegment(name) || (namespace && !isPathSegment(namespace))) return undefined;
+    const path = resourcePath(kind, { namespace, name });
+    try {
+      return (await this.#json(kind, { method: 'GET', path, signal })) as Stored<T>;
+    } catch (error) {
+      if (isNotFound(error)) return undefined;
+      throw error;
+    }
+  }
+
+  async list<T extends Kinds>(
+    kind: Kind<T>,
+    options: ListOptions = {},
+    call: CallOptions = {},
+  ): Promise<Stored<T>[]> {
+    const pages = [];
+    for await (const { items } of this.pages(kind, options, call)) pages.push(items);
+    return pages.flat();
+  }
+
+  /** One consistent list, a page at a time. */
+  async *pages<T extends Kinds>(
+    kind: Kind<T>,
+    options: ListOptions = {},
+    { signal }: CallOptions = {},
+  ): AsyncGenerator<Page<Stored<T>>> {
+    const accept = options.metadataOnly ? metadataAs('PartialObjectMetadataList') : undefined;
+    let next: string | undefined;
+    do {
+      const query = { ...selectorsOf(options), limit: options.pageSize ?? 500, continue: next };
+      const path = resourcePath(kind, { namespace: options.namespace }, query);
+      const list = (await this.#json(kind, { method: 'GET', path, accept, signal })) as List<
+        Stored<T>
+      >;
+      next = list.metadata.continue;
+      yield {
+        items: (list.items ?? []).map((item) => withKind(kind, item)),
+        resourceVersion: list.metadata.resourceVersion,
+      };
+    } while (next);
+  }
+
+  /** One watch request, from a version until the server ends it. A cache does the rest. */
+  async watch<T extends Kinds>(
+    kind: Kind<T>,
+    options: ListOptions & { resourceVersion: string; timeoutSeconds: number },
+    listener: { onOpen: () => void; onEvent: (event: WatchEvent<Stored<T>>) => void },
+    { signal }: CallOptions = {},
+  ): Promise<void> {
+    const { namespace, resourceVersion, timeoutSeconds } = options;
+    const query = { watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds };
+    const subject = resourceName(kind);
+    const response = await this.#transport.stream({
+      method: 'GET',
+      path: resourcePath(kind, { namespace }, { ...selectorsOf(options), ...query }),
+      accept: options.metadataOnly ? metadataAs('PartialObjectMetadata') : undefined,
+      subject,
+      signal,
+    });
+    listener.onOpen();
+    const maxSilenceMs = (timeoutSeconds + SILENCE_GRACE_SECONDS) * 1000;
+    await readWatch(response, { subject, maxSilenceMs }, ({ type, object }) => {
+      listener.onEvent({ type, object: withKind(kind, object as Stored<T>) });
+    });
+  }
+
+  create<T extends Kinds>(
+    kind: Kind<T>,
+    object: NoInfer<T>,
+    { signal }: CallOptions = {},
+  ): Promise<Stored<T>> {
+    const target = { namespace: object.metadata.namespace };
+    return this.#write(kind, target, { method: 'POST', body: object, signal });
+  }
+
+  /** Replaces the object, if its `resourceVersion` is still current. */
+  update<T extends Kinds>(
+    kind: Kind<T>,
+    object: NoInfer<T>,
+    { signal }: CallOptions = {},
+  ): Promise<Stored<T>> {
+    return this.#write(kind, object.metadata, { method: 'PUT', body: object, signal });
+  }
+
+  /** A JSON merge patch: `null` deletes, and a list is replaced whole. See also `patchObject`. */
+  patch<T extends Kinds>(
+    kind: Kind<T>,
+    target: ObjectRef & { readonly subresource?: 'status' | undefined },
+    patch: object,
+    { signal }: CallOptions = {},
+  ): Promise<Stored<T>> {
+    const contentType = 'application/merge-patch+json';
+    return this.#write(kind, target, { method: 'PATCH', contentType, body: patch, signal });
+  }
+
+  /** A forced server-side apply: fields that the last one set and this one leaves out are removed. */
+  apply<T extends Kinds>(
+    kind: Kind<T>,
+    object: NoInfer<T>,
+    { signal }: CallOptions = {},
+  ): Promise<Stored<T>> {
+    const contentType = 'application/apply-patch+yaml';
+    const request = { method: 'PATCH', contentType, body: object, signal } as const;
+    return this.#write(kind, object.metadata, request, { force: true });
+  }
+
+  /** Succeeds if the object is already gone. Passing `object.metadata` guards by its UID. */
+  async delete(
+    kind: Kind<Kinds>,
+    { namespace, name, uid, unchangedSince, propagationPolicy = 'Background' }: DeleteTarget,
+    { signal }: CallOptions = {},
+  ): Promise<void> {
+    const path = resourcePath(kind, { namespace, name });
+    const body = { propagationPolicy, preconditions: { uid, resourceVersion: unchangedSince } };
+    let goneUid = uid;
+    try {
+      const answer = (await this.#json(kind, { method: 'DELETE', path, body, signal })) as {
+        metadata?: Partial<Stored['metadata']>;
+        details?: { uid?: string };
+      };
+      if (answer.metadata?.deletionTimestamp) return this.#announce(kind, answer as Stored);
+      goneUid ??= answer.metadata?.uid ?? answer.details?.uid;
+    } catch (error) {
+      const replaced = error instanceof ApiError && error.stale && error.message.includes('UID');
+      if (!isNotFound(error) && !replaced) throw error;
+    }
+    if (goneUid) this.#onWrite?.(kind, { gone: { namespace, name, uid: goneUid } });
+  }
+
+  /** Reads any other path, such as discovery's. */
+  getPath(path: string, { signal }: CallOptions = {}): Promise<unknown> {
+    return this.#transport.json({ method: 'GET', path, subject: path, signal });
+  }
+
+  close(): void {
+    this.#transport.close();
+  }
+
+  #json(kind: Kind, request: Omit<ApiRequest, 'subject'>): Promise<unknown> {
+    return this.#transport.json({ ...request, subject: resourceName(kind) });
+  }
+
+  async #write<T extends Kinds>(
+    kind: Kind<T>,
+    target: Parameters<typeof resourcePath>[1],
+    request: Omit<ApiRequest, 'subject' | 'path'>,
+    query: Query = {},
+  ): Promise<Stored<T>> {
+    const path = resourcePath(kind, target, { fieldManager: this.#fieldManager, ...query });
+    const object = (await this.#json(kind, { ...request, path })) as Stored<T>;
+    this.#announce(kind, object);
+    return object;
+  }
+
+  #announce(kind: Kind, object: Stored): void {
+    const { metadata } = object;
+    // The write that removes the last finalizer is answered with an object that no longer exists.
+    const gone = metadata.deletionGracePeriodSeconds === 0 && !metadata.finalizers?.length;
+    this.#onWrite?.(kind, gone ? { gone: metadata } : { object });
+  }
+}
+
+function selectorsOf({ selector, fieldSelector }: ListOptions): Query {
+  return { labelSelector: selector && formatSelector(selector), fieldSelector };
+}
+
+function metadataAs(kind: string): string {
+  return `application/json;as=${kind};g=meta.k8s.io;v=v1`;
+}
+
+/** Items of built-in lists come without these, and metadata-only ones with another kind's. */
+function withKind<T extends KubeObject>({ apiVersion, kind }: Kind, object: T): T {
+  return Object.assign(object, { apiVersion, kind });
+}

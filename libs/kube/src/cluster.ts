@@ -1,0 +1,91 @@
+import { setMaxListeners } from 'node:events';
+import type { Logger } from '@keelson/tasks';
+import { Cache, type CacheOptions } from './cache.ts';
+import { type CallOptions, Client, type ClientOptions, type Written } from './client.ts';
+import type { Connection } from './kubeconfig.ts';
+import { Loader } from './loader.ts';
+import { type Kind, type KubeObject, resourceName, type Stored } from './object.ts';
+import type { View } from './view.ts';
+
+export interface ClusterOptions extends Omit<ClientOptions, 'onWrite'> {
+  readonly logger: Logger;
+  /** Where views look unless they say otherwise. Default: everywhere. */
+  readonly namespaces?: readonly string[] | undefined;
+  /** How long one watch lasts, and so how long a dead one can go unnoticed. Default 290. */
+  readonly watchTimeoutSeconds?: number;
+}
+
+type AnyCache = Pick<Cache, 'kind' | 'background' | 'synced' | 'whenSynced' | 'run' | 'observe'>;
+
+/** One cluster: a client to write with, a loader to read with, and the caches between them. */
+export class Cluster<Kinds extends KubeObject = KubeObject> {
+  readonly client: Client<Kinds>;
+  readonly loader: Loader<Kinds>;
+  readonly #cacheOptions: CacheOptions;
+  readonly #caches = new Map<object, AnyCache>();
+  readonly #stopping = new AbortController();
+  readonly #running: Promise<void>[] = [];
+  #started = false;
+
+  constructor(connection: Connection, options: ClusterOptions) {
+    const { logger, namespaces = [], watchTimeoutSeconds = 290 } = options;
+    const client = new Client(connection, {
+      ...options,
+      onWrite: (kind, written) => this.#observe(kind, written),
+    });
+    this.client = client;
+    this.loader = new Loader<Kinds>(client, (view) => this.#cacheOf(view));
+    this.#cacheOptions = { client, logger, namespaces, watchTimeoutSeconds };
+    setMaxListeners(0, this.#stopping.signal);
+  }
+
+  /** The one cache of this view. Ask before `start` for it to count towards `synced` from then. */
+  cache<T extends Kinds, Cached extends Stored = Stored<T>, Index extends string = never>(
+    view: View<T, Cached, Index>,
+  ): Cache<Cached, Index> {
+    return this.#cacheOf(view);
+  }
+
+  /** The resources whose caches have yet to fill. */
+  get unsynced(): string[] {
+    return [...this.#caches.values()].flatMap(({ synced, background, kind }) =>
+      synced || background ? [] : resourceName(kind),
+    );
+  }
+
+  start(): void {
+    this.#started = true;
+    for (const cache of this.#caches.values()) this.#running.push(cache.run(this.#stopping.signal));
+  }
+
+  async whenSynced(call: CallOptions = {}): Promise<void> {
+    for (const cache of this.#caches.values()) {
+      if (!cache.background) await cache.whenSynced(call);
+    }
+  }
+
+  /** Stops the caches. The client still works, until it is closed. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.all(this.#running);
+  }
+
+  #cacheOf<Cached extends Stored, Index extends string>(
+    view: View<KubeObject, Cached, Index>,
+  ): Cache<Cached, Index> {
+    const existing = this.#caches.get(view);
+    if (existing) return existing as Cache<Cached, Index>;
+    const cache = new Cache(view, this.#cacheOptions);
+    this.#caches.set(view, cache);
+    if (this.#started) this.#running.push(cache.run(this.#stopping.signal));
+    return cache;
+  }
+
+  #observe({ apiVersion, plural }: Kind, written: Written): void {
+    for (const cache of this.#caches.values()) {
+      if (cache.kind.plural === plural && cache.kind.apiVersion === apiVersion) {
+        cache.observe(written);
+      }
+    }
+  }
+}

@@ -1,0 +1,188 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { asError, type Logger } from '@keelson/tasks';
+import { ApiError } from './api-error.ts';
+import type { Client, ListOptions, Written } from './client.ts';
+import { type Kind, keyOf, resourceName, type Stored } from './object.ts';
+import { isNewer, OwnWrites } from './own-writes.ts';
+import { matchesSelector } from './selector.ts';
+import type { Change, Store } from './store.ts';
+import { ConnectionError } from './transport.ts';
+import type { WatchEvent } from './watch-stream.ts';
+
+export interface InformerOptions<Cached extends Stored> {
+  readonly client: Client;
+  readonly logger: Logger;
+  readonly kind: Kind;
+  readonly scope: ListOptions;
+  readonly optional: boolean;
+  readonly watchTimeoutSeconds: number;
+  readonly store: Store<Cached>;
+  /** `undefined` for an object that cannot be cached, whose last good state then stays. */
+  readonly prepare: (object: Stored) => Cached | undefined;
+  readonly onChanges: (changes: Change<Cached>[]) => void;
+  /** Called whenever `synced`, `installed` or `problem` may have changed. */
+  readonly onStatus: () => void;
+}
+
+export interface CacheProblem {
+  readonly message: string;
+  /** When the run of failures began. */
+  readonly since: Date;
+}
+
+const FIRST_RETRY_MS = 800;
+const MAX_RETRY_MS = 30_000;
+const MAX_MISSING_KIND_RETRY_MS = 10_000;
+const HEALTHY_AFTER_MS = 120_000;
+const MIN_WATCH_MS = 1000;
+
+/** Keeps a store equal to one namespace, or to all of them, by list and watch. It never gives up. */
+export class Informer<Cached extends Stored> {
+  synced = false;
+  installed = false;
+  problem: CacheProblem | undefined;
+  readonly #options: InformerOptions<Cached>;
+  readonly #ownWrites = new OwnWrites();
+  /** Where the watch resumes. Without one, the next step is a list. */
+  #version: string | undefined;
+  #retryMs = FIRST_RETRY_MS;
+  #failedAtMs = 0;
+  #lastLogged: string | undefined;
+
+  constructor(options: InformerOptions<Cached>) {
+    this.#options = options;
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      try {
+        this.#version ??= await this.#list(signal);
+        await this.#watch(this.#version, signal);
+      } catch (error) {
+        if (signal.aborted) return;
+        const waitMs = this.#recover(asError(error));
+        await delay(waitMs, undefined, { signal }).catch(() => undefined);
+      }
+    }
+  }
+
+  /** Shows a write of ours at once, without waiting for the watch. */
+  observe(written: Written): void {
+    const { store, scope, prepare } = this.#options;
+    const onChanges = (changes: Change<Cached>[]): void =>
+      this.#options.onChanges(changes.map((change) => ({ ...change, own: true })));
+    const ref = 'gone' in written ? written.gone : written.object.metadata;
+    if (scope.namespace && ref.namespace !== scope.namespace) return;
+    const key = keyOf(ref);
+    const cached = store.objects.get(key);
+    if ('gone' in written) {
+      if (cached?.metadata.uid !== ref.uid) return;
+      this.#ownWrites.expectGone(key, ref.uid);
+      return onChanges(store.remove(key));
+    }
+    const { object } = written;
+    if (this.#version && !isNewer(object.metadata.resourceVersion, this.#version)) return;
+    const selected = !scope.selector || matchesSelector(scope.selector, object.metadata.labels);
+    // Only the server can tell whether a new object matches a field selector.
+    if (!cached && (!selected || scope.fieldSelector)) return;
+    if (!this.#ownWrites.expectVersion(object)) return;
+    if (!selected) return onChanges(store.remove(key));
+    const prepared = prepare(object);
+    if (prepared) onChanges(store.put(prepared));
+  }
+
+  async #list(signal: AbortSignal): Promise<string> {
+    const { client, kind, scope, store, prepare } = this.#options;
+    // A list shows every write that was answered before it began.
+    this.#ownWrites.clear();
+    const listed = new Map<string, Cached | undefined>();
+    let version = '';
+    for await (const page of client.pages(kind, scope, { signal })) {
+      version = page.resourceVersion;
+      for (const item of page.items) {
+        const key = keyOf(item);
+        const cached = store.objects.get(key);
+        const unchanged = cached?.metadata.resourceVersion === item.metadata.resourceVersion;
+        listed.set(key, unchanged ? cached : (prepare(item) ?? cached));
+      }
+    }
+    this.#ownWrites.settle(listed, version);
+    // Set before anyone is told, since what they write next is judged against it.
+    this.#version = version;
+    this.#replace(listed, true);
+    return version;
+  }
+
+  /** Swaps the whole store before telling anyone, so that nobody sees half a list. */
+  #replace(listed: Map<string, Cached | undefined>, installed: boolean): void {
+    const { store, scope, onChanges, onStatus } = this.#options;
+    const vanished = [...store.objects]
+      .filter(([, { metadata }]) => !scope.namespace || metadata.namespace === scope.namespace)
+      .filter(([key]) => !listed.has(key) && !this.#ownWrites.has(key))
+      .flatMap(([key]) => store.remove(key));
+    const found = [...listed].flatMap(([key, object]) =>
+      object && !this.#ownWrites.has(key) ? store.put(object) : [],
+    );
+    const initial = !this.synced;
+    this.synced = true;
+    this.installed = installed;
+    this.problem = undefined;
+    onChanges([...vanished, ...found].map((change) => ({ ...change, initial })));
+    onStatus();
+  }
+
+  async #watch(resourceVersion: string, signal: AbortSignal): Promise<void> {
+    const { client, kind, scope, watchTimeoutSeconds: timeoutSeconds } = this.#options;
+    const startedMs = performance.now();
+    const options = { ...scope, resourceVersion, timeoutSeconds };
+    const listener = {
+      onOpen: () => this.#reportHealthy(),
+      onEvent: (event: WatchEvent) => this.#apply(event),
+    };
+    await client.watch(kind, options, listener, { signal });
+    if (this.#version === resourceVersion && performance.now() - startedMs < MIN_WATCH_MS) {
+      throw new ConnectionError(`The watch of ${resourceName(kind)} closed at once`);
+    }
+  }
+
+  #apply(event: WatchEvent): void {
+    const { store, prepare, onChanges } = this.#options;
+    this.#version = event.object.metadata.resourceVersion;
+    if (event.type === 'BOOKMARK' || !this.#ownWrites.admit(event)) return;
+    if (event.type === 'DELETED') return onChanges(store.remove(keyOf(event.object)));
+    const prepared = prepare(event.object);
+    if (prepared) onChanges(store.put(prepared));
+  }
+
+  /** Says what went wrong, once, and how long to wait. */
+  #recover(error: Error): number {
+    const { logger, optional, onStatus } = this.#options;
+    const { expired = false, missingKind = false } = error instanceof ApiError ? error : {};
+    // A watch that finds no kind is checked by a list before anything is taken as gone.
+    if (missingKind && optional && this.#version === undefined) this.#replace(new Map(), false);
+    if (expired || missingKind) this.#version = undefined;
+
+    const expected = expired || (missingKind && optional);
+    if (expired || error.message === this.#lastLogged) logger.debug(error.message);
+    else logger[expected ? 'info' : 'error'](error.message);
+    if (!expired) this.#lastLogged = error.message;
+    if (!expected) {
+      this.problem = { message: error.message, since: this.problem?.since ?? new Date() };
+      onStatus();
+    }
+
+    if (performance.now() - this.#failedAtMs > HEALTHY_AFTER_MS) this.#retryMs = FIRST_RETRY_MS;
+    this.#failedAtMs = performance.now();
+    const waitMs = Math.min(this.#retryMs, missingKind ? MAX_MISSING_KIND_RETRY_MS : MAX_RETRY_MS);
+    this.#retryMs = Math.min(this.#retryMs * 2, MAX_RETRY_MS);
+    return waitMs * (1 - Math.random() / 2);
+  }
+
+  #reportHealthy(): void {
+    if (this.#lastLogged === undefined) return;
+    this.#lastLogged = undefined;
+    this.problem = undefined;
+    this.#options.onStatus();
+    this.#options.logger.info('Watching again');
+  }
+}

@@ -1,0 +1,37 @@
+type JsonObject = Record<string, unknown>;
+
+function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Equality as the API server would see it: key order and `undefined` fields do not count. */
+export function jsonEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => jsonEqual(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  return keysOf(a, b).every((key) => jsonEqual(field(a, key), field(b, key)));
+}
+
+/** The RFC 7386 patch from one object to another, or `undefined` when they are the same. */
+export function mergePatch(from: object, to: object): JsonObject | undefined {
+  const changes = keysOf(from, to).flatMap((key): [string, unknown][] => {
+    const [before, after] = [field(from, key), field(to, key)];
+    if (isObject(before) && isObject(after)) {
+      const nested = mergePatch(before, after);
+      return nested ? [[key, nested]] : [];
+    }
+    return jsonEqual(before ?? null, after ?? null) ? [] : [[key, after ?? null]];
+  });
+  return changes.length > 0 ? Object.fromEntries(changes) : undefined;
+}
+
+function keysOf(a: object, b: object): string[] {
+  return [...new Set([...Object.keys(a), ...Object.keys(b)])];
+}
+
+/** A user's key may be `constructor`. */
+function field(object: object, key: string): unknown {
+  return Object.hasOwn(object, key) ? (object as JsonObject)[key] : undefined;
+}

@@ -1,0 +1,61 @@
+import http from 'node:http';
+import https from 'node:https';
+import { createSecureContext, type ConnectionOptions } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
+import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
+import { SocksProxyAgent } from 'socks-proxy-agent';
+import type { Credentials } from './credentials.ts';
+import type { ClusterEntry } from './kubeconfig.ts';
+
+// Idle sockets go after a minute, before the API server's 90 s would close one under a request.
+const KEEP_ALIVE = { keepAlive: true, keepAliveMsecs: 30_000, timeout: 60_000 };
+
+/** Keep-alive connections to one server, under one TLS identity. */
+export class SocketPool {
+  readonly identity: Credentials['tls'];
+  readonly #agent: http.Agent;
+  readonly #options: http.RequestOptions & ConnectionOptions;
+  readonly #pathPrefix: string;
+
+  constructor(cluster: ClusterEntry, identity: Credentials['tls']) {
+    const server = new URL(cluster.server);
+    const { protocol, hostname, port } = urlToHttpOptions(server);
+    this.identity = identity;
+    this.#agent = agentFor(server, cluster['proxy-url']);
+    this.#pathPrefix = server.pathname.replace(/\/$/, '');
+    this.#options = {
+      protocol,
+      hostname,
+      port: port ? Number(port) : undefined,
+      agent: this.#agent,
+      secureContext: createSecureContext(identity),
+      rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+      ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
+    };
+  }
+
+  open(method: string, path: string, headers: http.OutgoingHttpHeaders): http.ClientRequest {
+    const { request } = this.#options.protocol === 'https:' ? https : http;
+    const outgoing = request({ ...this.#options, method, path: this.#pathPrefix + path, headers });
+    // The agent turns this on only when a socket goes idle, which that of a watch never does.
+    outgoing.setSocketKeepAlive(true, KEEP_ALIVE.keepAliveMsecs);
+    return outgoing;
+  }
+
+  /** When one connection has died, its idle neighbours probably have too. */
+  dropIdle(): void {
+    for (const socket of Object.values(this.#agent.freeSockets).flat()) socket?.destroy();
+  }
+
+  close(): void {
+    this.#agent.destroy();
+  }
+}
+
+function agentFor(server: URL, proxy: string | undefined): http.Agent {
+  const secure = server.protocol === 'https:';
+  if (!proxy) return secure ? new https.Agent(KEEP_ALIVE) : new http.Agent(KEEP_ALIVE);
+  if (proxy.startsWith('socks')) return new SocksProxyAgent(proxy, { keepAlive: true });
+  const options = { ...KEEP_ALIVE, proxy };
+  return secure ? new HttpsProxyAgent(options) : new HttpProxyAgent(options);
+}
