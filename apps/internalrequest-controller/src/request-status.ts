@@ -1,0 +1,91 @@
+import type { InternalRequest, InternalRequestStatus, RequestPhase } from '@keelson/apis/konflux';
+import type { PipelineRun, RunCondition, TaskRun } from '@keelson/apis/tekton';
+import { findCondition, keyOf, setCondition, timestamp, truncate } from '@keelson/kube';
+
+const MAX_PART_BYTES = 8192;
+const FAILED_TASK_LINE = /^Task "([-a-z0-9]+)" failed/gm;
+
+/** How a run ended. Undefined while it has not. */
+export function verdictOf(run: PipelineRun | TaskRun): RunCondition | undefined {
+  const condition = findCondition(run.status?.conditions, 'Succeeded');
+  return condition?.status === 'Unknown' ? undefined : condition;
+}
+
+export function rejectedStatus(
+  request: InternalRequest,
+  refusal: string,
+  now: Date,
+): InternalRequestStatus {
+  return withPhase(request, 'Rejected', refusal, now);
+}
+
+/** The status that mirrors a run. An outcome and its results always travel together. */
+export function trackedStatus(
+  request: InternalRequest,
+  run: PipelineRun,
+  taskRuns: readonly TaskRun[],
+  now: Date,
+): InternalRequestStatus {
+  const started = {
+    startTime: request.status?.startTime ?? timestamp(now),
+    pipelineRun: keyOf(run),
+  };
+  const verdict = verdictOf(run);
+  if (!verdict) return { ...withPhase(request, 'Running', '', now), ...started };
+
+  const outcome =
+    verdict.status === 'True'
+      ? withPhase(request, 'Succeeded', '', now)
+      : withPhase(request, 'Failed', failureMessage(verdict, taskRuns), now);
+  return { ...outcome, ...started, completionTime: timestamp(now), ...resultsOf(run) };
+}
+
+export function lostStatus(request: InternalRequest, now: Date): InternalRequestStatus {
+  const message =
+    'The PipelineRun was deleted before its outcome was recorded. The pipeline may have done some or all of its work, so it is not run again: check, then create a new request.';
+  return { ...withPhase(request, 'Failed', message, now), completionTime: timestamp(now) };
+}
+
+/** The tasks that a failed request's message names. */
+export function failedTasksOf(request: InternalRequest): string[] {
+  const message = findCondition(request.status?.conditions, 'Succeeded')?.message ?? '';
+  return [...message.matchAll(FAILED_TASK_LINE)].map(([, task = '']) => task);
+}
+
+function withPhase(
+  { status }: InternalRequest,
+  reason: Exclude<RequestPhase, 'Waiting'>,
+  message: string,
+  now: Date,
+): InternalRequestStatus {
+  const conditions = setCondition(
+    status?.conditions,
+    { type: 'Succeeded', status: reason === 'Succeeded' ? 'True' : 'False', reason, message },
+    now,
+  );
+  return { ...status, conditions };
+}
+
+function resultsOf({ status }: PipelineRun): Pick<InternalRequestStatus, 'results'> {
+  const results = (status?.results ?? []).map(
+    ({ name, value }) => [name, typeof value === 'string' ? value : JSON.stringify(value)] as const,
+  );
+  return results.length > 0 ? { results: Object.fromEntries(results) } : {};
+}
+
+/** Tekton's own verdict, which is often just a count of tasks, then a line for each that failed. */
+function failureMessage(verdict: RunCondition, taskRuns: readonly TaskRun[]): string {
+  const tasks = taskRuns.flatMap((taskRun) => {
+    const outcome = verdictOf(taskRun);
+    if (outcome?.status !== 'False') return [];
+    const { name, labels } = taskRun.metadata;
+    return `Task "${labels?.['tekton.dev/pipelineTask'] ?? name}" failed: ${describe(outcome)}`;
+  });
+  return [describe(verdict), ...tasks.sort()].join('\n');
+}
+
+/** One line, and short enough that a long one leaves room for the others. */
+function describe({ reason, message }: RunCondition): string {
+  const text = [reason, message].filter(Boolean).join(': ').replace(/\s+/g, ' ').trim();
+  return truncate(text || 'Tekton gave no reason', MAX_PART_BYTES);
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import type { InternalRequest } from '@keelson/apis/konflux';
+import type { PipelineRun } from '@keelson/apis/tekton';
+import { keyOf, type Stored } from '@keelson/kube';
+import { NAME_LABEL, NAMESPACE_LABEL, REQUEST_UID_ANNOTATION, RUN_TYPE_LABELS } from './names.ts';
+
+const MAX_LABEL_LENGTH = 63;
+const CLOCK_SKEW_MS = 60_000;
+
+function digest(text: string, length: number): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, length);
+}
+
+/** Every attempt for one request uses this name, so the API server refuses a second run. */
+export function runNameOf(request: Stored<InternalRequest>): string {
+  return `internalrequest-${digest(request.metadata.uid, 20)}`;
+}
+
+/** The labels by which a request's run is looked up. A name too long for one is shortened. */
+export function runLabelsOf({ metadata }: InternalRequest): Record<string, string> {
+  const { name, namespace } = metadata;
+  const suffix = name.length > MAX_LABEL_LENGTH ? `-${digest(name, 10)}` : '';
+  return {
+    [NAME_LABEL]: name.slice(0, MAX_LABEL_LENGTH - suffix.length) + suffix,
+    [NAMESPACE_LABEL]: namespace,
+    ...RUN_TYPE_LABELS,
+  };
+}
+
+/** Picks a request's own run from those in the service namespace. */
+export function ownRunOf(
+  request: Stored<InternalRequest>,
+  candidates: readonly Stored<PipelineRun>[],
+): Stored<PipelineRun> | undefined {
+  return (
+    candidates.find((run) => stampOf(run) === request.metadata.uid) ??
+    candidates
+      .filter((run) => stampOf(run) === undefined && wasStartedByUpstreamFor(request, run))
+      .sort((a, b) => createdAt(a) - createdAt(b))[0]
+  );
+}
+
+/** The UID of the request that Keelson made this run for. */
+export function stampOf(run: PipelineRun): string | undefined {
+  return run.metadata.annotations?.[REQUEST_UID_ANNOTATION];
+}
+
+/**
+ * Upstream's runs carry only the request's name, which may have been used before or on another
+ * cluster. `status.pipelineRun` narrows the choice but proves nothing: it is the remote's to write.
+ */
+function wasStartedByUpstreamFor(
+  request: Stored<InternalRequest>,
+  run: Stored<PipelineRun>,
+): boolean {
+  const labels = Object.entries(runLabelsOf(request));
+  if (labels.some(([key, value]) => run.metadata.labels?.[key] !== value)) return false;
+
+  const recorded = request.status?.pipelineRun;
+  if (recorded === undefined) return createdAt(run) >= createdAt(request);
+  return recorded === keyOf(run) && createdAt(run) >= createdAt(request) - CLOCK_SKEW_MS;
+}
+
+function createdAt({ metadata }: Stored): number {
+  return Date.parse(metadata.creationTimestamp);
+}
