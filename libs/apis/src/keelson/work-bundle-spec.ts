@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { internalRequestSpecSchema } from '../konflux/index.ts';
 import { labelSelectorSchema } from '../schema/index.ts';
 import { rolloutStrategySchema } from './rollout-strategy.ts';
 import { workOptionsShape } from './work-options.ts';
@@ -95,7 +96,7 @@ export const workBundleSpecSchema = z.object({
   preflight: z
     .object({
       cluster: name.describe('The --cluster-name of the internalrequest-controller to ask.'),
-      request: anyObject.describe('The spec of the InternalRequest.'),
+      request: internalRequestSpecSchema.describe('The spec of the InternalRequest.'),
     })
     .optional()
     .describe('A pipeline that must succeed, once per revision, before any cluster changes.'),

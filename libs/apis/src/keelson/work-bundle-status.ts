@@ -22,11 +22,6 @@ const clusterStatus = z.object({
   reason: z.string().optional().describe('What holds it up, as one word.'),
   message: z.string().optional().describe('What holds it up, for people.'),
   revision: z.string().optional().describe('The revision that it was last given.'),
-  event: z
-    .enum(['Install', 'Upgrade'])
-    .optional()
-    .describe('Which Helm hooks run for that revision. Gone once they have.'),
-  turn: z.int32().optional().describe('Counts the revisions it was given; hooks run once a turn.'),
   startedAt: timeSchema.optional().describe('When its progress deadline began to run.'),
   healthySince: timeSchema.optional().describe('Since when it has been healthy without a break.'),
   deselectedAt: timeSchema.optional().describe('When the grace period before removal began.'),
