@@ -95,7 +95,11 @@ const componentStatus = z
       .optional()
       .describe('Set while the component does not serve.'),
     running: z
-      .object({ startedAt: timeSchema.describe('When it began to serve without a break.') })
+      .object({
+        startedAt: timeSchema.describe(
+          'The earliest start among its containers when it began to serve.',
+        ),
+      })
       .optional()
       .describe('Set while the component serves.'),
   })
