@@ -1,0 +1,63 @@
+// `npm start`, `npm test`, `npm run test:full` and `npm run bench`. They work from a fresh clone,
+// so this is plain JavaScript that imports no package until it has installed them.
+import { delimiter, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { ensurePackages } from './packages.mjs';
+import { step } from './step.mjs';
+
+/** npm passes SIGTERM on to this process, but it cannot pass on SIGKILL. */
+function endWithParent() {
+  const parent = process.ppid;
+  const timer = setInterval(() => {
+    if (process.ppid === parent) return;
+    clearInterval(timer);
+    process.kill(process.pid, 'SIGTERM');
+  }, 500).unref();
+}
+
+async function setUp() {
+  await ensurePackages();
+  process.env.PATH = `${resolve('node_modules/.bin')}${delimiter}${process.env.PATH}`;
+  (await import('tsx/esm/api')).register();
+  await (await import('@keelson/servers')).ensurePrograms();
+}
+
+const build = () => step('Building', 'nx', ['run-many', '-t', 'build'], { quiet: true });
+
+/** Runs a TypeScript program in this very process, so that signals reach it. */
+async function handOver(entry, args) {
+  await build();
+  process.argv = [process.execPath, resolve(entry), ...args];
+  await import(pathToFileURL(entry).href);
+}
+
+async function test(projects, args) {
+  await step('Checking the format', 'prettier', ['--check', '.']);
+  await step('Checking types', process.execPath, ['node_modules/typescript-native/bin/tsc']);
+  // Building also computes Nx's project graph, without which ESLint skips the module boundaries.
+  await build();
+  await step('Linting', 'eslint', ['--max-warnings=0', '.']);
+  const selection = projects.map((project) => `--project=${project}`);
+  await step('Testing', 'vitest', ['run', ...selection, ...args]);
+}
+
+const commands = {
+  start: (args) => handOver('tools/sandbox/src/demo/main.ts', args),
+  bench: (args) => handOver('tools/bench/src/main.ts', args),
+  test: (args) => test(['unit', 'e2e'], args),
+  'test:full': (args) => test(['unit', 'e2e', 'full'], args),
+};
+
+const [name, ...args] = process.argv.slice(2);
+try {
+  if (!Object.hasOwn(commands, name)) {
+    throw new Error(`Name one of these commands: ${Object.keys(commands).join(', ')}.`);
+  }
+  process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+  endWithParent();
+  await setUp();
+  await commands[name](args);
+} catch (error) {
+  console.error(`\n${error.message}`);
+  process.exit(1);
+}
