@@ -167,6 +167,17 @@ export class Client<Kinds extends KubeObject = KubeObject> {
     return this.#write(kind, target, { method: 'PATCH', contentType, body: patch, signal });
   }
 
+  /** A JSON patch, which can replace a field whole and leaves any `null` inside the value alone. */
+  jsonPatch<T extends Kinds>(
+    kind: Kind<T>,
+    target: ObjectRef,
+    operations: readonly object[],
+    { signal }: CallOptions = {},
+  ): Promise<Stored<T>> {
+    const contentType = 'application/json-patch+json';
+    return this.#write(kind, target, { method: 'PATCH', contentType, body: operations, signal });
+  }
+
   /** A forced server-side apply: fields that the last one set and this one leaves out are removed. */
   apply<T extends Kinds>(
     kind: Kind<T>,
