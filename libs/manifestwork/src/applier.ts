@@ -1,0 +1,165 @@
+import { ManifestWork } from '@keelson/apis/ocm';
+import { keyOf, type CallOptions, type Client, type ObjectRef } from '@keelson/kube';
+import { WorkConflictError } from './errors.ts';
+import { hasMetadata, isOurs, mergeMetadata } from './owned-metadata.ts';
+import type { WorkStep } from './step.ts';
+import { specHashOfWork, summarize, type WorkSummary } from './summary.ts';
+
+type AnyWork = ManifestWork | WorkSummary;
+type Awaitable<T> = T | Promise<T>;
+
+export interface PatchOperation {
+  op: 'add';
+  path: string;
+  value: unknown;
+}
+
+/** How an applier reaches the hub. A failure carries its HTTP status as `status` or `code`. */
+export interface WorkOperations {
+  /** A cache of summaries will do, except with `fresh`: then the whole work, from the API server. */
+  get(ref: ObjectRef, options: CallOptions & { fresh: boolean }): Awaitable<AnyWork | undefined>;
+  create(work: ManifestWork, options: CallOptions): Promise<AnyWork>;
+  /** A JSON patch (RFC 6902). */
+  patch(ref: ObjectRef, operations: PatchOperation[], options: CallOptions): Promise<AnyWork>;
+  delete(target: ObjectRef & { uid?: string }, options: CallOptions): Promise<unknown>;
+}
+
+/** What a spec that we sent became on the hub. */
+interface Written {
+  readonly specHash: string;
+  readonly uid: string | undefined;
+  readonly generation: number | undefined;
+}
+
+/** Bounds the cache when others delete works. A miss costs only a comparison. */
+const MAX_REMEMBERED = 50_000;
+
+/** Creates, patches and deletes ManifestWorks, and writes nothing that is already there. */
+export class WorkApplier {
+  readonly #operations: WorkOperations;
+  readonly #written = new Map<string, Written>();
+
+  constructor(operations: WorkOperations) {
+    this.#operations = operations;
+  }
+
+  /** Without a `get` from a cache, each apply reads its work from the API server. */
+  static forClient(
+    client: Client<ManifestWork>,
+    cache?: { get(ref: ObjectRef): Awaitable<AnyWork | undefined> },
+  ): WorkApplier {
+    return new WorkApplier({
+      get: (ref, call) =>
+        cache && !call.fresh ? cache.get(ref) : client.get(ManifestWork, ref, call),
+      create: (work, call) => client.create(ManifestWork, work, call),
+      patch: (ref, operations, call) => client.jsonPatch(ManifestWork, ref, operations, call),
+      delete: (target, call) => client.delete(ManifestWork, target, call),
+    });
+  }
+
+  /** Leaves other people's labels, annotations, owners and finalizers alone. A 409 is the caller's. */
+  async apply(
+    work: ManifestWork,
+    call: CallOptions = {},
+  ): Promise<'created' | 'patched' | 'unchanged'> {
+    const ref = refTo(work);
+    const specHash = specHashOfWork(work);
+    let live = await this.#operations.get(ref, { ...call, fresh: false });
+    if (!live) {
+      const metadata = { ...work.metadata, ...mergeMetadata(work.metadata, work.metadata) };
+      try {
+        this.#remember(specHash, await this.#operations.create({ ...work, metadata }, call));
+        return 'created';
+      } catch (error) {
+        if (statusOf(error) !== 409) throw error;
+        live = await this.#operations.get(ref, { ...call, fresh: true });
+        if (!live) throw error;
+      }
+    }
+    checkWritable(live, work);
+    if (hasMetadata(live.metadata, work.metadata) && this.#hasSpec(live, specHash)) {
+      return 'unchanged';
+    }
+    this.#remember(specHash, await this.#operations.patch(ref, patchFor(live, work), call));
+    return 'patched';
+  }
+
+  /** Succeeds if the work is gone, spares a newer one of its name, and does not wait for finalizers. */
+  async delete(work: Pick<ManifestWork, 'metadata'>, call: CallOptions = {}): Promise<void> {
+    this.#written.delete(keyOf(work));
+    try {
+      await this.#operations.delete({ ...refTo(work), uid: work.metadata.uid }, call);
+    } catch (error) {
+      if (statusOf(error) !== 404) throw error;
+    }
+  }
+
+  /** Applies, then deletes, in order. It stops at the first failure, so that nothing is lost. */
+  async applyStep(step: WorkStep, call: CallOptions = {}): Promise<void> {
+    for (const work of step.apply) await this.apply(work, call);
+    for (const work of step.delete) await this.delete(work, call);
+  }
+
+  /** The whole work, from the API server. */
+  async read(
+    work: Pick<ManifestWork, 'metadata'>,
+    call: CallOptions = {},
+  ): Promise<ManifestWork | undefined> {
+    const live = await this.#operations.get(refTo(work), { ...call, fresh: true });
+    if (live && !('spec' in live))
+      throw new TypeError('With `fresh`, get must return the whole work');
+    return live;
+  }
+
+  #hasSpec(live: AnyWork, specHash: string): boolean {
+    const { uid, generation } = live.metadata;
+    const last = this.#written.get(keyOf(live));
+    if (last && last.uid === uid && last.generation === generation && last.specHash === specHash) {
+      return true;
+    }
+    // A cache that has yet to see our last write says nothing about the spec on the hub.
+    const lagging = last?.uid === uid && (last?.generation ?? 0) > (generation ?? 0);
+    return (lagging ? last?.specHash : summarize(live).specHash) === specHash;
+  }
+
+  #remember(specHash: string, { metadata }: AnyWork): void {
+    if (this.#written.size >= MAX_REMEMBERED) this.#written.clear();
+    const { uid, generation } = metadata;
+    this.#written.set(keyOf(metadata), { specHash, uid, generation });
+  }
+}
+
+function checkWritable({ metadata }: AnyWork, wanted: ManifestWork): void {
+  const subject = `ManifestWork ${keyOf(metadata)}`;
+  if (!isOurs(metadata, wanted.metadata)) {
+    throw new WorkConflictError(
+      `${subject} exists and is someone else's: delete it, or use another name`,
+    );
+  }
+  if (metadata.deletionTimestamp) {
+    throw new WorkConflictError(`${subject} is being deleted: try again when it is gone`);
+  }
+}
+
+/** The uid and the resourceVersion make the patch fail if the work has changed since it was read. */
+function patchFor({ metadata: live }: AnyWork, wanted: ManifestWork): PatchOperation[] {
+  const { uid, resourceVersion } = live;
+  const metadata = { uid, resourceVersion, ...mergeMetadata(live, wanted.metadata) };
+  return [
+    ...Object.entries(metadata).map(([field, value]) => set(`/metadata/${field}`, value)),
+    set('/spec', wanted.spec),
+  ];
+}
+
+function set(path: string, value: unknown): PatchOperation {
+  return { op: 'add', path, value };
+}
+
+function refTo({ metadata: { namespace, name } }: Pick<ManifestWork, 'metadata'>): ObjectRef {
+  return { namespace, name };
+}
+
+function statusOf(error: unknown): unknown {
+  const { status, code } = Object(error) as { status?: unknown; code?: unknown };
+  return typeof status === 'number' ? status : code;
+}

@@ -1,0 +1,55 @@
+import type { ObjectMeta } from '@keelson/kube';
+import { isDeepStrictEqual } from 'node:util';
+
+/** The label and annotation keys that the applier set. It removes no others. */
+export const OWNED_KEYS_ANNOTATION = 'keelson.dev/owned-keys';
+
+type Field = 'labels' | 'annotations';
+const FIELDS: Field[] = ['labels', 'annotations'];
+
+/** Whether writing `wanted` would leave the labels, annotations and owners as they are. */
+export function hasMetadata(live: ObjectMeta, wanted: ObjectMeta): boolean {
+  return (
+    FIELDS.every((field) => isDeepStrictEqual(merged(live, wanted, field), { ...live[field] })) &&
+    (wanted.ownerReferences ?? []).every((owner) =>
+      live.ownerReferences?.some((other) => isDeepStrictEqual(owner, other)),
+    )
+  );
+}
+
+/** What to write: our labels, annotations and owners as wanted, and other people's as they are. */
+export function mergeMetadata(
+  live: ObjectMeta,
+  wanted: ObjectMeta,
+): Required<Pick<ObjectMeta, Field | 'ownerReferences'>> {
+  const owned = FIELDS.flatMap((field) =>
+    Object.keys(wanted[field] ?? {})
+      .filter((key) => key !== OWNED_KEYS_ANNOTATION)
+      .map((key) => `${field}:${key}`),
+  );
+  const owners = [...(live.ownerReferences ?? []), ...(wanted.ownerReferences ?? [])];
+  return {
+    labels: merged(live, wanted, 'labels'),
+    annotations: {
+      ...merged(live, wanted, 'annotations'),
+      [OWNED_KEYS_ANNOTATION]: owned.sort().join(),
+    },
+    ownerReferences: [...new Map(owners.map((owner) => [owner.uid, owner])).values()],
+  };
+}
+
+/** A work is ours if an applier has written it, or if it carries all the labels that we would set. */
+export function isOurs(live: ObjectMeta, wanted: ObjectMeta): boolean {
+  return (
+    live.annotations?.[OWNED_KEYS_ANNOTATION] !== undefined ||
+    Object.entries(wanted.labels ?? {}).every(([key, value]) => live.labels?.[key] === value)
+  );
+}
+
+function merged(live: ObjectMeta, wanted: ObjectMeta, field: Field): Record<string, string> {
+  const owned = live.annotations?.[OWNED_KEYS_ANNOTATION]?.split(',') ?? [];
+  const foreign = Object.entries(live[field] ?? {}).filter(
+    ([key]) => !owned.includes(`${field}:${key}`),
+  );
+  return { ...Object.fromEntries(foreign), ...wanted[field] };
+}
