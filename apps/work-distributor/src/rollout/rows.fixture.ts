@@ -1,0 +1,32 @@
+const T0 = '2026-01-01T00:00:00.000Z';
+
+export const at = (seconds) => new Date(Date.parse(T0) + seconds * 1000);
+
+const SHAPES = {
+  new: { state: 'Waiting' },
+  waiting: { state: 'Waiting', revision: 'old', passed: true, healthySince: T0 },
+  unwell: { state: 'Waiting', revision: 'old' },
+  deferred: { state: 'Deferred', revision: 'old', passed: true, healthySince: T0 },
+  held: { state: 'Held', reason: 'MissingValue', message: 'no DOMAIN' },
+  progressing: { state: 'Progressing', revision: 'new', startedAt: T0, message: 'web is starting' },
+  soaking: { state: 'Soaking', revision: 'new', startedAt: T0, healthySince: T0 },
+  ready: { state: 'Ready', revision: 'new', passed: true, startedAt: T0, healthySince: T0 },
+  failed: { state: 'Failed', revision: 'new', reason: 'JobFailed', message: 'Job migrate failed' },
+  broke: { state: 'Failed', revision: 'new', passed: true, reason: 'Unhealthy', message: 'down' },
+  late: { state: 'Failed', revision: 'new', reason: 'ProgressDeadlineExceeded', message: 'late' },
+  deselected: { state: 'Deselected', revision: 'old', passed: true, deselectedAt: T0 },
+  away: { state: 'Deselected', reason: 'ClusterUnavailable', message: 'not available' },
+  removing: { state: 'Removing' },
+};
+
+/** `'canary: ready | waiting waiting'` is clusters a, b and c in two decision groups. */
+export function fleet(sketch) {
+  const rows = sketch.split('|').flatMap((part, groupIndex) => {
+    const [shapes, group] = part.split(':').reverse();
+    return shapes
+      .split(' ')
+      .filter(Boolean)
+      .map((shape) => ({ ...SHAPES[shape], group: group?.trim(), groupIndex }));
+  });
+  return rows.map((row, index) => ({ name: String.fromCharCode(97 + index), ...row }));
+}

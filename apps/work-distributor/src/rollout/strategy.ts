@@ -1,0 +1,44 @@
+import type { RolloutStrategy } from '@keelson/apis/keelson';
+import { durationMs } from '@keelson/apis/schema';
+
+type Settings = NonNullable<RolloutStrategy['progressive']>;
+
+/** A rollout strategy with its defaults filled in, and without the settings its type ignores. */
+export interface Strategy {
+  readonly type: NonNullable<RolloutStrategy['type']>;
+  readonly soakMs: number;
+  /** Infinite when there is none. */
+  readonly deadlineMs: number;
+  readonly mandatory: NonNullable<Settings['mandatoryDecisionGroups']>;
+  /** How many of so many clusters may change at a time. */
+  concurrency(clusters: number): number;
+  /** How many of so many clusters may fail. */
+  failureBudget(clusters: number): number;
+}
+
+export function strategyOf(spec: RolloutStrategy = {}): Strategy {
+  const type = spec.type ?? 'All';
+  const settings: Settings | undefined = {
+    All: { progressDeadline: spec.all?.progressDeadline, maxFailures: '100%' },
+    Progressive: spec.progressive,
+    ProgressivePerGroup: spec.progressivePerGroup,
+  }[type];
+  return {
+    type,
+    soakMs: millisecondsOf(settings?.minSuccessTime),
+    deadlineMs: millisecondsOf(settings?.progressDeadline) || Infinity,
+    mandatory: settings?.mandatoryDecisionGroups ?? [],
+    concurrency: (clusters) => share(settings?.maxConcurrency, clusters) || Infinity,
+    failureBudget: (clusters) => share(settings?.maxFailures, clusters),
+  };
+}
+
+function millisecondsOf(duration = '0'): number {
+  return durationMs(duration) ?? 0;
+}
+
+/** A count as it is, or a percentage rounded up. */
+function share(amount: number | string = 0, total: number): number {
+  const number = Number.parseInt(String(amount), 10);
+  return String(amount).endsWith('%') ? Math.ceil((number * total) / 100) : number;
+}

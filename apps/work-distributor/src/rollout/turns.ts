@@ -1,0 +1,98 @@
+import type { ClusterStatus } from '@keelson/apis/keelson';
+import { DEADLINE_EXCEEDED } from './progress.ts';
+import { emptyMandatoryGroup, type Stage, stagesOf } from './stages.ts';
+import type { Strategy } from './strategy.ts';
+import { listNames, type Trouble } from './trouble.ts';
+
+export interface Rollout {
+  readonly revision: string;
+  /** The revision has made the bundle Ready before. */
+  readonly provenGood: boolean;
+  readonly strategy: Strategy;
+}
+
+export interface Turns {
+  /** The clusters that get the revision now. */
+  readonly start: readonly ClusterStatus[];
+  /** Why the rollout cannot go on, even when nothing else is under way. */
+  readonly blocked?: Trouble & { readonly stalled: boolean };
+}
+
+/** Decides which clusters go next, from nothing but the rows of the status, given in name order. */
+export function nextTurns(allRows: readonly ClusterStatus[], rollout: Rollout): Turns {
+  const rows = allRows.filter(
+    ({ state, deselectedAt }) => state !== 'Removing' && (state !== 'Deselected' || deselectedAt),
+  );
+  if (rows.length === 0) return { start: [] };
+  const rescued = rescue(rows, rollout);
+  if (rescued) return { start: rescued };
+
+  const emptyGroup = emptyMandatoryGroup(rows, rollout.strategy);
+  if (emptyGroup) {
+    const message = `The mandatory decision group ${emptyGroup} holds no cluster: correct mandatoryDecisionGroups, or the Placement`;
+    return { start: [], blocked: { reason: 'MandatoryGroupEmpty', message, stalled: true } };
+  }
+
+  const stages = stagesOf(rows, rollout.strategy);
+  const breached = stages.find((stage) => failedIn(stage).length > stage.failureBudget);
+  if (breached) return { start: [], blocked: failureOf(failedIn(breached)) };
+
+  const holdsSlot = (row: ClusterStatus): boolean => isUnderWay(row, rollout.revision);
+  const stage = stages.find((each) => each.clusters.some((row) => isOpen(row, each, rollout)));
+  if (!stage) return { start: [] };
+  // A cluster that catches up late waits until the stage that overtook it has come to rest.
+  if (stages.some((other) => other !== stage && other.clusters.some(holdsSlot)))
+    return { start: [] };
+
+  const busy = stage.clusters.filter(holdsSlot).length;
+  const waiting = stage.clusters.filter(({ state }) => state === 'Waiting');
+  if (busy > 0 || waiting.length > 0) {
+    return { start: waiting.slice(0, Math.max(0, stage.concurrency - busy)) };
+  }
+  const absent = stage.clusters.filter((row) => isOpen(row, stage, rollout));
+  const message = `The rollout waits for ${listNames(absent)} of a mandatory group`;
+  const stalled = absent.some(({ state }) => state === 'Held');
+  return { start: [], blocked: { reason: 'MandatoryGroupBlocked', message, stalled } };
+}
+
+/** Whether later stages must wait for this cluster. */
+function isOpen(row: ClusterStatus, { mandatory }: Stage, { revision }: Rollout): boolean {
+  if (row.state === 'Waiting' || isUnderWay(row, revision)) return true;
+  return mandatory && !(row.revision === revision && row.passed);
+}
+
+/** As in OCM, a failed cluster keeps its slot until the deadline. */
+function isUnderWay(row: ClusterStatus, revision: string): boolean {
+  if (row.state === 'Held') return row.revision === revision && !row.passed;
+  if (row.state === 'Failed') return row.reason !== DEADLINE_EXCEEDED;
+  return row.state === 'Progressing' || row.state === 'Soaking';
+}
+
+/**
+ * On the way back to a good revision, the clusters that another one left unwell go before all
+ * others, and no trouble elsewhere in the fleet keeps them waiting.
+ */
+function rescue(
+  rows: readonly ClusterStatus[],
+  { revision, provenGood, strategy }: Rollout,
+): ClusterStatus[] | undefined {
+  if (!provenGood) return undefined;
+  const unwell = rows.filter(
+    (row) => row.state === 'Waiting' && row.revision && !(row.passed && row.healthySince),
+  );
+  if (unwell.length === 0) return undefined;
+  const busy = rows.filter((row) => isUnderWay(row, revision) && !row.passed).length;
+  const window = stagesOf(rows, strategy).find(({ mandatory }) => !mandatory);
+  return unwell.slice(0, Math.max(0, (window?.concurrency ?? Infinity) - busy));
+}
+
+function failedIn({ clusters }: Stage): ClusterStatus[] {
+  return clusters.filter(({ state }) => state === 'Failed');
+}
+
+export function failureOf(failed: readonly ClusterStatus[]): NonNullable<Turns['blocked']> {
+  const [first] = failed;
+  const where = failed.length > 1 ? `${listNames(failed)}. On ${first?.name ?? ''}` : first?.name;
+  const message = `Failed on ${where ?? ''}: ${first?.message ?? ''}`;
+  return { reason: 'RolloutFailed', message, stalled: true };
+}
