@@ -1,4 +1,4 @@
-import type { KubeObject } from '@keelson/kube';
+import type { Cache, Stored } from '@keelson/kube';
 import type { Method } from './methods.ts';
 import type { Description, ResourceRef, ResourceState } from './state.ts';
 
@@ -13,7 +13,19 @@ export type Observation =
       readonly message: string;
     };
 
+export type Describe<T> = (object: T) => Description | undefined;
+
+export type AnnouncedCache<T extends Stored> = Pick<
+  Cache<T>,
+  'kind' | 'get' | 'list' | 'subscribe' | 'whenSynced' | 'problem'
+>;
+
 export interface Follower {
+  /**
+   * Resolves once the first look at the bus has worked or failed, within five seconds. Await it
+   * before `get`, or every restart briefly reports `Unknown`.
+   */
+  readonly settled: Promise<void>;
   /** Reads memory, never the network. `cluster` defaults to our own. */
   get(ref: { cluster?: string | undefined; namespace: string; name: string }): Observation;
   /** Gets no resource when any may have changed, as when a service goes quiet or comes back. */
@@ -46,11 +58,9 @@ export interface Bus {
   /**
    * While we lead, keeps the bus matching a cache, deletions included. `describe` is pure, and gives
    * nothing for an object that has no status yet. An unchanged description is not sent.
+   * A service announces one kind.
    */
-  announce<T extends KubeObject>(
-    cache: unknown,
-    describe: (object: T) => Description | undefined,
-  ): void;
+  announce<T extends Stored>(cache: AnnouncedCache<T>, describe: Describe<T>): void;
   /** Follows the state of one kind in every cluster. */
   follow(kind: 'GitLab' | 'TLSPolicy'): Follower;
   /** Answers on every replica. Throw a `CallError` to say `Refused` or `Invalid`. */

@@ -1,5 +1,10 @@
 export type { Bus, CallContext, Follower, Observation } from './bus.ts';
 export { CallError } from './call-error.ts';
+export type { StateEvent } from './events.ts';
+export type { BusLog } from './link.ts';
 export { checkGate, runPipeline } from './methods.ts';
 export type { GateVerdict, PipelineCall, PipelineProgress, PipelineSpec } from './methods.ts';
+export { type BusClient, connectBus } from './nats-bus.ts';
+export type { BusOptions } from './options.ts';
 export type { Description, Health, ResourceRef, ResourceState } from './state.ts';
+export { type FleetView, watchBus } from './watcher.ts';

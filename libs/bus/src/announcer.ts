@@ -1,0 +1,208 @@
+import { hash } from 'node:crypto';
+import { hostname } from 'node:os';
+import type { ObjectRef } from '@keelson/kube';
+import type { BusMetrics } from './metrics.ts';
+import { publish } from './publisher.ts';
+import { catchUp, read } from './reader.ts';
+import type { Session } from './session.ts';
+import { heartbeatCodec, type ResourceState, stateCodec } from './state.ts';
+import { ensureStream } from './stream.ts';
+import { heartbeatSubject, parseStateSubject, type ServiceRef, stateSubject } from './subjects.ts';
+import { pause, within } from './waiting.ts';
+
+/** The resources to announce. It is asked at the moment of sending, so the newest state wins. */
+export interface StateSource {
+  readonly kind: string;
+  list(): ObjectRef[];
+  /** `wasAnnounced` says that the stream holds a state, which has to be kept true. */
+  stateOf(resource: ObjectRef, wasAnnounced: boolean): ResourceState | undefined;
+  /** Whether it can be vouched for with a heartbeat. */
+  isCurrent(): boolean;
+}
+
+export interface Speaker extends ServiceRef {
+  readonly version: string;
+  readonly heartbeatIntervalMs?: number | undefined;
+  readonly repeatIntervalMs?: number | undefined;
+}
+
+/** What the stream holds for a live resource. */
+interface Held {
+  readonly uid: string;
+  readonly digest: string;
+  readonly sequence: number;
+}
+
+const HEARTBEAT_INTERVAL_MS = 10_000;
+// A third of the time for which the stream keeps a message.
+const REPEAT_INTERVAL_MS = 8 * 60 * 60 * 1000;
+const MAX_IN_FLIGHT = 64;
+
+function digestOf(state: ResourceState): string {
+  return hash('sha256', stateCodec.encode({ ...state, repeat: false }), 'base64');
+}
+
+function takeBatch(subjects: Set<string>): string[] {
+  const batch: string[] = [];
+  for (const subject of subjects) {
+    subjects.delete(subject);
+    if (batch.push(subject) === MAX_IN_FLIGHT) break;
+  }
+  return batch;
+}
+
+/**
+ * Makes the stream match a source, as a controller would: each session starts by comparing the
+ * two. Nothing is queued during an outage, so memory follows the number of resources alone.
+ */
+export class Announcer {
+  readonly #source: StateSource;
+  readonly #speaker: Speaker;
+  readonly #metrics: BusMetrics;
+  #held = new Map<string, Held>();
+  /** Sent even if unchanged: repeats that are due, and sends that may yet arrive unconfirmed. */
+  readonly #owed = new Set<string>();
+  #repeatAtMs = 0;
+  #onChange: ((subject: string) => void) | undefined;
+
+  constructor(source: StateSource, speaker: Speaker, metrics: BusMetrics) {
+    this.#source = source;
+    this.#speaker = speaker;
+    this.#metrics = metrics;
+  }
+
+  changed(resource: ObjectRef): void {
+    this.#onChange?.(this.#subjectOf(resource));
+  }
+
+  /** Runs until the session ends, or something goes wrong. */
+  async run(session: Session): Promise<void> {
+    await ensureStream(session);
+    const changed = new Set<string>();
+    let wake = new AbortController();
+    this.#onChange = (subject) => {
+      changed.add(subject);
+      wake.abort();
+    };
+    try {
+      await this.#resynchronize(session);
+      const intervalMs = this.#speaker.heartbeatIntervalMs ?? HEARTBEAT_INTERVAL_MS;
+      let lastHeartbeat: number | undefined;
+      let heartbeatAtMs = 0;
+      for (;;) {
+        session.signal.throwIfAborted();
+        if (performance.now() >= heartbeatAtMs) {
+          heartbeatAtMs = performance.now() + intervalMs;
+          lastHeartbeat = await this.#beat(session, intervalMs, lastHeartbeat);
+          for (const subject of this.#dueRepeats()) changed.add(subject);
+        }
+        await this.#send(session, takeBatch(changed), this.#held);
+        if (changed.size > 0) continue;
+        wake = new AbortController();
+        const idleMs = Math.max(1, heartbeatAtMs - performance.now());
+        await within([wake.signal, session.signal], (signal) => pause(idleMs, signal));
+      }
+    } finally {
+      this.#onChange = undefined;
+    }
+  }
+
+  async #resynchronize(session: Session): Promise<void> {
+    const { cluster } = this.#speaker;
+    const reader = read(session, stateSubject({ cluster, kind: this.#source.kind }), 'Latest');
+    const held = new Map<string, Held>();
+    await catchUp(reader, (event) => {
+      const { subject, sequence } = event;
+      if (event.type !== 'State') held.set(subject, { uid: '', digest: '', sequence });
+      else if (event.state.deleted) held.delete(subject);
+      else held.set(subject, { uid: event.state.uid, digest: digestOf(event.state), sequence });
+    });
+    await reader.return();
+
+    // What a wiped stream has forgotten, those who listened have not.
+    const lastSaid = new Map([...this.#held, ...held]);
+    for (const subject of this.#held.keys()) if (!held.has(subject)) this.#owed.add(subject);
+    this.#held = held;
+    this.#dueRepeats();
+    const subjects = new Set([...this.#liveSubjects(), ...held.keys(), ...this.#owed]);
+    while (subjects.size > 0) await this.#send(session, takeBatch(subjects), lastSaid);
+  }
+
+  #dueRepeats(): string[] {
+    if (performance.now() < this.#repeatAtMs) return [];
+    this.#repeatAtMs = performance.now() + (this.#speaker.repeatIntervalMs ?? REPEAT_INTERVAL_MS);
+    const subjects = [...this.#held.keys()];
+    for (const subject of subjects) this.#owed.add(subject);
+    return subjects;
+  }
+
+  /** Waits for every send, so that none is in flight when the next session looks at the stream. */
+  async #send(session: Session, subjects: string[], lastSaid: Map<string, Held>): Promise<void> {
+    const sends = subjects.map((subject) =>
+      this.#announce(session, subject, lastSaid.get(subject)),
+    );
+    await Promise.allSettled(sends);
+    await Promise.all(sends);
+  }
+
+  async #announce(session: Session, subject: string, lastSaid: Held | undefined): Promise<void> {
+    const resource = parseStateSubject(subject);
+    const held = this.#held.get(subject);
+    const wasAnnounced = held !== undefined || this.#owed.has(subject);
+    const live = resource && this.#source.stateOf(resource, wasAnnounced);
+    if (!live && !wasAnnounced) return;
+    const state = live ?? this.#deletion(lastSaid?.uid ?? '');
+    const digest = digestOf(state);
+    if (digest === held?.digest && !this.#owed.has(subject)) return;
+
+    this.#owed.add(subject);
+    const sequence = await publish(session, this.#speaker, {
+      subject,
+      codec: stateCodec,
+      value: { ...state, repeat: digest === lastSaid?.digest },
+      after: held?.sequence,
+    });
+    this.#owed.delete(subject);
+    if (live) this.#held.set(subject, { uid: state.uid, digest, sequence });
+    else this.#held.delete(subject);
+    this.#metrics.announced.inc();
+  }
+
+  async #beat(session: Session, intervalMs: number, last?: number): Promise<number | undefined> {
+    if (!this.#source.isCurrent()) return last;
+    return publish(session, this.#speaker, {
+      subject: heartbeatSubject(this.#speaker),
+      codec: heartbeatCodec,
+      value: { version: this.#speaker.version, instance: hostname(), intervalMs },
+      after: last,
+    });
+  }
+
+  #deletion(uid: string): ResourceState {
+    return {
+      service: this.#speaker.service,
+      uid,
+      generation: 0,
+      health: 'Unknown',
+      reason: 'Deleted',
+      message: '',
+      conditions: [],
+      details: {},
+      deleted: true,
+      repeat: false,
+    };
+  }
+
+  #liveSubjects(): string[] {
+    return this.#source.list().map((resource) => this.#subjectOf(resource));
+  }
+
+  #subjectOf({ namespace = '', name }: ObjectRef): string {
+    return stateSubject({
+      cluster: this.#speaker.cluster,
+      kind: this.#source.kind,
+      namespace,
+      name,
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import type { Stored } from '@keelson/kube';
+import type { StateSource } from './announcer.ts';
+import type { AnnouncedCache, Describe } from './bus.ts';
+import type { BusLog } from './link.ts';
+import { explain } from './session.ts';
+import type { Description } from './state.ts';
+
+const PENDING: Description = { health: 'Progressing', reason: 'Pending', message: 'No status yet' };
+
+const UNREADABLE: Description = {
+  health: 'Unknown',
+  reason: 'StatusUnreadable',
+  message: "The status cannot be read; the service's log says why",
+};
+
+export function cacheSource<T extends Stored>(
+  cache: AnnouncedCache<T>,
+  describe: Describe<T>,
+  { service, log }: { service: string; log: BusLog },
+): StateSource {
+  // One malformed object must not silence the others.
+  function describeSafely(object: T): Description | undefined {
+    try {
+      return describe(object);
+    } catch (error) {
+      const { namespace, name } = object.metadata;
+      log.warn({ namespace, name, cause: explain(error) }, 'Cannot describe an object');
+      return UNREADABLE;
+    }
+  }
+
+  return {
+    kind: cache.kind.kind,
+    list: () => cache.list().map(({ metadata }) => metadata),
+    isCurrent: () => cache.problem === undefined,
+    stateOf(resource, wasAnnounced) {
+      const object = cache.get(resource);
+      if (!object) return undefined;
+      const description = describeSafely(object) ?? (wasAnnounced ? PENDING : undefined);
+      if (!description) return undefined;
+      const { health, reason, message, conditions = [], details = {} } = description;
+      const { uid, generation = 0 } = object.metadata;
+      return {
+        service,
+        uid,
+        generation,
+        health,
+        reason,
+        message,
+        conditions,
+        details,
+        deleted: false,
+        repeat: false,
+      };
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import { CallError } from './call-error.ts';
+import { type Codec, nameOf } from './codec.ts';
+import { keelson } from './generated/messages.js';
+
+const { CallFailure, CallFailureCode } = keelson.v1;
+
+const codes = {
+  Refused: CallFailureCode.CALL_FAILURE_CODE_REFUSED,
+  Invalid: CallFailureCode.CALL_FAILURE_CODE_INVALID,
+};
+
+export const failureCodec: Codec<CallError> = {
+  type: 'keelson.v1.CallFailure',
+  encode: ({ reason, message }) =>
+    CallFailure.encode({
+      ...((reason === 'Refused' || reason === 'Invalid') && { code: codes[reason] }),
+      message,
+    }).finish(),
+  decode(bytes) {
+    const { code, message } = CallFailure.decode(bytes);
+    return new CallError(
+      nameOf<keyof typeof codes, typeof code>(codes, code) ?? 'ServiceUnavailable',
+      message,
+    );
+  },
+};

@@ -1,0 +1,78 @@
+import type { BusEvent, HeartbeatEvent, StateEvent } from './events.ts';
+import { catchUp, read } from './reader.ts';
+import type { Session } from './session.ts';
+import type { ResourceRef } from './state.ts';
+import { heartbeatSubject, type ServiceRef, stateSubject } from './subjects.ts';
+
+const MISSED_HEARTBEATS = 3;
+// A sender cannot keep its state fresh for ever by promising a long interval.
+const MAX_INTERVAL_MS = 60_000;
+
+/** When a service that has sent nothing more counts as quiet, on the scale of `performance.now()`. */
+function quietAfterMs({ localTimeMs, heartbeat }: HeartbeatEvent): number {
+  return localTimeMs + MISSED_HEARTBEATS * Math.min(heartbeat.intervalMs, MAX_INTERVAL_MS);
+}
+
+class Latest {
+  readonly states = new Map<string, StateEvent>();
+  readonly heartbeats = new Map<string, HeartbeatEvent>();
+
+  readonly take = (event: BusEvent): void => {
+    if (event.type === 'Heartbeat') this.heartbeats.set(event.subject, event);
+    if (event.type !== 'State') return;
+    if (event.state.deleted) this.states.delete(event.subject);
+    else this.states.set(event.subject, event);
+  };
+}
+
+/** The latest state and heartbeats, of the whole fleet or of one service's kind. */
+export class Fleet {
+  readonly #scope: { readonly kind?: string; readonly service?: string };
+  #latest = new Latest();
+
+  constructor(scope: { readonly kind?: string; readonly service?: string } = {}) {
+    this.#scope = scope;
+  }
+
+  resources(): StateEvent[] {
+    return [...this.#latest.states.values()];
+  }
+
+  services(): HeartbeatEvent[] {
+    return [...this.#latest.heartbeats.values()];
+  }
+
+  get(resource: ResourceRef): StateEvent | undefined {
+    return this.#latest.states.get(stateSubject(resource));
+  }
+
+  /** What a service that is not alive has said is stale, not true. */
+  isAlive(service: ServiceRef): boolean {
+    const last = this.#latest.heartbeats.get(heartbeatSubject(service));
+    return last !== undefined && performance.now() < quietAfterMs(last);
+  }
+
+  /**
+   * Replaces all it holds with what the stream holds, and keeps up until the session ends.
+   * `changed` gets no event for that replacement.
+   */
+  async mirror(session: Session, changed: (event?: BusEvent) => void): Promise<void> {
+    // Heartbeats come first, so the state is at least as new as the heartbeat that vouches for it.
+    const readers = [heartbeatSubject(this.#scope), stateSubject(this.#scope)].map((filter) =>
+      read(session, filter, 'Latest'),
+    );
+    const latest = new Latest();
+    for (const reader of readers) await catchUp(reader, latest.take);
+    this.#latest = latest;
+    changed();
+    await Promise.all(
+      readers.map(async (reader) => {
+        for await (const event of reader) {
+          if (event === 'CaughtUp') continue;
+          latest.take(event);
+          changed(event);
+        }
+      }),
+    );
+  }
+}

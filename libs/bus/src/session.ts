@@ -1,0 +1,52 @@
+import { setMaxListeners } from 'node:events';
+import { connect, type JetStreamManager, type NatsConnection, NatsError } from 'nats';
+import { type BusOptions, connectionOptions } from './options.ts';
+
+/** One connection, from its handshake to its loss. Whatever is built on it is rebuilt on the next. */
+export interface Session {
+  readonly nats: NatsConnection;
+  readonly jetStream: JetStreamManager;
+  /** Aborts when the connection is lost. */
+  readonly signal: AbortSignal;
+}
+
+const DIAL_TIMEOUT_MS = 4000;
+const PING_INTERVAL_MS = 10_000;
+
+const explanations: Record<string, string> = {
+  CONNECTION_REFUSED: 'nothing is listening there',
+  TIMEOUT: 'it did not answer in time',
+  AUTHORIZATION_VIOLATION: 'it refused the credentials',
+  SERVER_OPT_NA: 'it does not offer TLS',
+  '503': "nothing answers for Keelson's stream: check that JetStream is on, and the API prefix",
+};
+
+/** Puts the client's bare error codes into words. */
+export function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const known = error instanceof NatsError && !error.api_error && explanations[error.code];
+  return known || error.message;
+}
+
+/** Tries each server once. The client's own reconnecting is off: it drops messages unseen. */
+export async function openSession(options: BusOptions, name: string): Promise<Session> {
+  const settings = connectionOptions(options);
+  const nats = await connect({
+    ...settings,
+    name,
+    reconnect: false,
+    timeout: DIAL_TIMEOUT_MS,
+    pingInterval: PING_INTERVAL_MS,
+  }).catch((error: unknown) => {
+    const servers = settings.servers.join(', ');
+    throw new Error(`cannot connect to NATS at ${servers}: ${explain(error)}`, { cause: error });
+  });
+  const lost = new AbortController();
+  setMaxListeners(0, lost.signal);
+  void nats.closed().then(() => lost.abort(new Error('the connection to NATS was lost')));
+  const jetStream = await nats.jetstreamManager({
+    checkAPI: false,
+    ...(options.natsJetstreamApiPrefix && { apiPrefix: options.natsJetstreamApiPrefix }),
+  });
+  return { nats, jetStream, signal: lost.signal };
+}

@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+
+/** Waits, and returns early without an error when the signal aborts. */
+export async function pause(durationMs: number, signal: AbortSignal): Promise<void> {
+  await delay(durationMs, undefined, { signal }).catch(() => undefined);
+}
+
+export async function untilAborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort');
+}
+
+/**
+ * Runs with a signal that aborts when any parent does, and when the run ends. `AbortSignal.any`
+ * would leave a reference on a long-lived parent each time.
+ */
+export async function within<T>(
+  parents: readonly (AbortSignal | undefined)[],
+  run: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const scope = new AbortController();
+  const abort = (): void => scope.abort(parents.find((parent) => parent?.aborted)?.reason);
+  for (const parent of parents) {
+    if (parent?.aborted) abort();
+    parent?.addEventListener('abort', abort);
+  }
+  try {
+    return await run(scope.signal);
+  } finally {
+    for (const parent of parents) parent?.removeEventListener('abort', abort);
+    scope.abort();
+  }
+}

@@ -1,0 +1,75 @@
+import type { StateEvent } from './events.ts';
+import { Fleet } from './fleet.ts';
+import { type BusLog, Link } from './link.ts';
+import type { BusOptions } from './options.ts';
+import { read, type Start } from './reader.ts';
+import { explain, type Session } from './session.ts';
+import { isStreamMissing, STREAM } from './stream.ts';
+import { stateSubject } from './subjects.ts';
+
+export type FleetView = Pick<Fleet, 'resources' | 'services' | 'isAlive'>;
+
+/** Reads the bus, and never writes to it. */
+export interface Watcher {
+  /** Hands over each change until closed, through any outage. Repeats are left out. */
+  tap(since: Date | undefined, onChange: (event: StateEvent) => void): Promise<void>;
+  /** Resolves once it holds the whole fleet, and keeps it current until closed. */
+  fleet(): Promise<FleetView>;
+  close(): Promise<void>;
+}
+
+interface StreamPosition {
+  readonly createdMs: number;
+  readonly lastSequence: number;
+}
+
+async function positionOf({ jetStream }: Session): Promise<StreamPosition> {
+  const { created, state } = await jetStream.streams.info(STREAM);
+  return { createdMs: Date.parse(created), lastSequence: state.last_seq };
+}
+
+/** Throws if NATS or its stream cannot be read now. A stream that no service has made yet is empty. */
+export async function watchBus(options: BusOptions, log: BusLog): Promise<Watcher> {
+  const link = new Link(options, 'keelson', log);
+  await link.connectedOrClosed();
+  let opened: StreamPosition | undefined;
+  try {
+    opened = link.session && (await positionOf(link.session));
+  } catch (error) {
+    if (!isStreamMissing(error)) {
+      await link.close();
+      throw new Error(`cannot read the stream ${STREAM}: ${explain(error)}`, { cause: error });
+    }
+  }
+
+  return {
+    tap(since, onChange) {
+      let createdMs = opened?.createdMs;
+      let start: Start = since ? { time: since } : { sequence: (opened?.lastSequence ?? 0) + 1 };
+      return link.keep('read the stream', async (session) => {
+        const stream = await positionOf(session);
+        if (stream.createdMs !== createdMs)
+          [createdMs, start] = [stream.createdMs, { sequence: 1 }];
+        for await (const event of read(session, stateSubject({}), start)) {
+          if (event === 'CaughtUp') continue;
+          start = { sequence: event.sequence + 1 };
+          if (event.type === 'State' && !event.state.repeat) onChange(event);
+        }
+      });
+    },
+    fleet: () =>
+      new Promise((resolve, reject) => {
+        const fleet = new Fleet();
+        if (!opened) resolve(fleet);
+        void link.keep('read the stream', async (session) => {
+          try {
+            await fleet.mirror(session, () => resolve(fleet));
+          } catch (error) {
+            reject(new Error(`cannot read the stream ${STREAM}: ${explain(error)}`));
+            throw error;
+          }
+        });
+      }),
+    close: () => link.close(),
+  };
+}
