@@ -1,3 +1,26 @@
+- alert: KeelsonBundleStalled
+  expr: keelson_work_distributor_bundle_condition{$scope,type="Stalled"} == 1
+  for: 5m
+  labels:
+    severity: warning
+  annotations:
+    summary: WorkBundle {{ $labels.bundle_namespace }}/{{ $labels.bundle }} is stalled.
+    description: It needs a person. `kubectl get workbundles -o wide` says why.
+- alert: KeelsonBundleRolloutSlow
+  expr: keelson_work_distributor_bundle_condition{$scope,type="Reconciling"} == 1
+  for: 6h
+  labels:
+    severity: warning
+  annotations:
+    summary: WorkBundle {{ $labels.bundle_namespace }}/{{ $labels.bundle }} has been rolling out for six hours.
+    description: Without a progressDeadline, a cluster that never turns healthy holds it for ever.
+- alert: KeelsonBundleClustersDeferred
+  expr: keelson_work_distributor_bundle_clusters{$scope,state="deferred"} > 0
+  for: 24h
+  labels:
+    severity: info
+  annotations:
+    summary: WorkBundle {{ $labels.bundle_namespace }}/{{ $labels.bundle }} has not reached {{ $value }} offline clusters.
 - alert: KeelsonDistributorReconcileErrors
   expr: sum by (controller) (rate(controller_runtime_reconcile_errors_total{$scope}[5m])) > 0
   for: 15m

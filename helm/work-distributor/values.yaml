@@ -1,3 +1,17 @@
+# The most bytes of manifests in one ManifestWork (`--manifest-limit`). Match the `--manifestLimit` of
+# the hub's work webhook.
+# @schema {"minimum": 1024}
+manifestLimit: 512000
+
+# ServiceAccounts, as `namespace/name`, of which every bundle must name one as its executor
+# (`--allowed-executor`). Empty means any, or none.
+# @schema {"items": {"type": "string", "pattern": "^[a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*$"}}
+allowedExecutors: []
+
+# How long a cluster must stay deselected before it loses a bundle (`--removal-grace-period`).
+# @schema {"pattern": "^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"}
+removalGracePeriod: 1m
+
 # ---- Copied from keelson-lib/shared-values.yaml by `npm run generate`. Edit it there. ----
 
 image:

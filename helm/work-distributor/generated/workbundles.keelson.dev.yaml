@@ -341,7 +341,94 @@ spec:
                       description: The --cluster-name of the internalrequest-controller to ask.
                     request:
                       type: object
-                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        pipeline:
+                          type: object
+                          properties:
+                            pipelineRef:
+                              type: object
+                              properties:
+                                resolver:
+                                  type: string
+                                  description: The Tekton resolver, such as git or cluster.
+                                params:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        description: The parameter's name.
+                                      value:
+                                        type: string
+                                        description: The parameter's value.
+                                    required:
+                                      - name
+                                      - value
+                                  description: The resolver's parameters.
+                              required:
+                                - resolver
+                                - params
+                              description: Where Tekton finds the pipeline.
+                            params:
+                              description: 'Never reaches the run: use spec.params.'
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    description: The parameter's name.
+                                  value:
+                                    type: string
+                                    description: The parameter's value.
+                                required:
+                                  - name
+                                  - value
+                            serviceAccountName:
+                              description: 'Ignored: use spec.serviceAccount.'
+                              type: string
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            timeouts:
+                              description: 'Ignored: use spec.timeouts.'
+                              type: object
+                              properties:
+                                pipeline:
+                                  description: For the whole run, such as 1h30m. 0 is no limit.
+                                  type: string
+                                tasks:
+                                  description: For the pipeline's tasks together.
+                                  type: string
+                                finally:
+                                  description: For the pipeline's finally tasks together.
+                                  type: string
+                          required:
+                            - pipelineRef
+                          description: What to run.
+                        params:
+                          description: The pipeline's parameters.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        serviceAccount:
+                          description: The account for the run, in the controller's namespace.
+                          type: string
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        timeouts:
+                          description: How long the run may take.
+                          type: object
+                          properties:
+                            pipeline:
+                              description: For the whole run, such as 1h30m. 0 is no limit.
+                              type: string
+                            tasks:
+                              description: For the pipeline's tasks together.
+                              type: string
+                            finally:
+                              description: For the pipeline's finally tasks together.
+                              type: string
+                      required:
+                        - pipeline
                       description: The spec of the InternalRequest.
                   required:
                     - cluster
@@ -783,17 +870,6 @@ spec:
                       revision:
                         description: The revision that it was last given.
                         type: string
-                      event:
-                        description: Which Helm hooks run for that revision. Gone once they have.
-                        type: string
-                        enum:
-                          - Install
-                          - Upgrade
-                      turn:
-                        description: Counts the revisions it was given; hooks run once a turn.
-                        type: integer
-                        minimum: -2147483648
-                        maximum: 2147483647
                       startedAt:
                         description: When its progress deadline began to run.
                         type: string

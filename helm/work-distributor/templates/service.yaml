@@ -1,11 +1,41 @@
 {{- define "work-distributor.service" -}}
+args:
+  - --manifest-limit={{ int64 .Values.manifestLimit }}
+  - --removal-grace-period={{ .Values.removalGracePeriod }}
+  {{- range .Values.allowedExecutors }}
+  - --allowed-executor={{ . }}
+  {{- end }}
 rules:
   - apiGroups: [keelson.dev]
     resources: [workbundles]
-    verbs: [list, watch]
+    verbs: [list, watch, patch]
   - apiGroups: [keelson.dev]
     resources: [workbundles/status]
     verbs: [patch]
+  - apiGroups: ['']
+    resources: [configmaps, secrets]
+    verbs: [get, list, watch]
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [managedclustersetbindings, placements, placementdecisions]
+    verbs: [list, watch]
+clusterRules:
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [managedclusters, managedclustersets]
+    verbs: [list, watch]
+  # Works live in the namespaces of the managed clusters, which come and go.
+  - apiGroups: [work.open-cluster-management.io]
+    resources: [manifestworks]
+    verbs: [get, list, watch, create, patch, delete]
+  # The hub's webhook asks for this whenever a work names an executor.
+  - apiGroups: [work.open-cluster-management.io]
+    resources: [manifestworks]
+    verbs: [execute-as]
+    {{- with .Values.allowedExecutors }}
+    resourceNames:
+      {{- range . }}
+      - system:serviceaccount:{{ replace "/" ":" . }}
+      {{- end }}
+    {{- end }}
 {{- end }}
 
 {{- include "keelson.service" (list . "work-distributor.service") }}
