@@ -1,0 +1,68 @@
+import type { TLSPolicySpec } from '@keelson/apis/kuadrant';
+import { findCondition } from '@keelson/kube';
+import {
+  bySeniority,
+  type CertificateNode,
+  type ListenerNode,
+  type PolicyNode,
+} from '../graph/nodes.ts';
+import { isOwnedBy, owningPolicy } from './ownership.ts';
+
+/** One listener's wish to have one Secret filled. */
+export interface Claim {
+  readonly secret: string;
+  readonly listener: ListenerNode;
+  readonly hostname: string;
+  readonly policy: PolicyNode;
+  /** Absent when the policy is rejected: the claim then keeps what exists, and asks for nothing. */
+  readonly spec: TLSPolicySpec | undefined;
+}
+
+/** Who gets to fill a Secret, and with which Certificate. */
+export interface Holding {
+  /** The holder's first claim. */
+  readonly holder: Claim;
+  readonly claims: readonly Claim[];
+  readonly hostnames: string[];
+  /** Our Certificates for the Secret. The first is the one to keep. */
+  readonly ours: readonly CertificateNode[];
+  readonly strangers: readonly CertificateNode[];
+}
+
+/** Takes all the claims on one Secret, in listener order, and all the Certificates that write it. */
+export function settleSecret(
+  claims: readonly [Claim, ...Claim[]],
+  certificates: readonly CertificateNode[],
+): Holding {
+  const ours = certificates.filter(({ object }) => owningPolicy(object)).sort(byGripOnSecret);
+  const strangers = certificates.filter(({ object }) => !owningPolicy(object));
+  const kept = ours[0]?.object;
+  const isServed = ({ hostname }: Claim): boolean =>
+    kept?.spec.dnsNames?.includes(hostname) ?? false;
+
+  const bySeniorPolicy = claims.toSorted((a, b) => bySeniority(a.policy, b.policy));
+  const { policy } =
+    bySeniorPolicy.find((claim) => kept && isOwnedBy(kept, claim.policy.object)) ??
+    // A listener that passes to another policy takes its Secret along.
+    bySeniorPolicy.find(isServed) ??
+    bySeniorPolicy.find((claim) => claim.spec) ??
+    claims[0];
+
+  const isHolder = (claim: Claim): boolean => claim.policy.id === policy.id;
+  const covered = claims.filter((claim) => isHolder(claim) || (!claim.spec && isServed(claim)));
+  const hostnames = [...new Set(covered.map(({ hostname }) => hostname))];
+  return { holder: claims.find(isHolder) ?? claims[0], claims, hostnames, ours, strangers };
+}
+
+/**
+ * Keeping any but the Certificate that the Secret was issued for would cause a re-issue. That one
+ * is unready while it is re-issued for more hostnames, but it is never `IncorrectCertificate`.
+ */
+function byGripOnSecret(a: CertificateNode, b: CertificateNode): number {
+  const grip = ({ object }: CertificateNode): number => {
+    const ready = findCondition(object.status?.conditions, 'Ready');
+    if (ready?.status === 'True') return 2;
+    return ready && ready.reason !== 'IncorrectCertificate' ? 1 : 0;
+  };
+  return grip(b) - grip(a) || bySeniority(a, b);
+}

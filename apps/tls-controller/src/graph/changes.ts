@@ -1,0 +1,67 @@
+import {
+  gatewayListener,
+  gatewayListenerSet,
+  listenerRoute,
+  policyIssuer,
+  policyTarget,
+  type Graph,
+} from './links.ts';
+import { isRoute, nodesOf, type GraphObject, type Node } from './nodes.ts';
+import { scopesAround } from './scope.ts';
+
+/** Queue keys: of scopes, and of routes. */
+export interface Work {
+  readonly scopes: readonly string[];
+  readonly routes: readonly string[];
+}
+
+/** Updates the graph in place. An absent `before` is a creation, an absent `after` a deletion. */
+export function applyChange(graph: Graph, before?: GraphObject, after?: GraphObject): void {
+  for (const { id } of before ? nodesOf(before) : []) graph.delete(id);
+  for (const node of after ? nodesOf(after) : []) graph.set(node);
+}
+
+/** Updates the graph, and says what either the old or the new object could have a bearing on. */
+export function trackChange(graph: Graph, before?: GraphObject, after?: GraphObject): Work {
+  const formerly = dependants(graph, before);
+  // The change may split a scope, so every former member is asked where it belongs afterwards.
+  const formerMembers = scopesAround(graph, formerly).flatMap(({ nodes }) => nodes);
+  applyChange(graph, before, after);
+  return workFor(graph, [...formerly, ...formerMembers, ...dependants(graph, after)]);
+}
+
+export function allWork(graph: Graph): Work {
+  return workFor(graph, graph.all.items());
+}
+
+function workFor(graph: Graph, nodes: readonly Node[]): Work {
+  return {
+    scopes: scopesAround(graph, nodes).map(({ key }) => key),
+    routes: [...new Set(nodes.filter(isRoute).map(({ id }) => id))],
+  };
+}
+
+function dependants(graph: Graph, object: GraphObject | undefined): Node[] {
+  const [node] = object ? nodesOf(object) : [];
+  return node ? [node, ...readersOf(graph, node)] : [];
+}
+
+/** The nodes outside its own scope whose outcome depends on this one. */
+function readersOf(graph: Graph, node: Node): Node[] {
+  const withReaders = (reader: Node): Node[] => [reader, ...readersOf(graph, reader)];
+  switch (node.kind) {
+    case 'Issuer':
+    case 'ClusterIssuer':
+      return graph.parents(node, policyIssuer).flatMap(withReaders);
+    case 'TLSPolicy':
+      return graph.children(node, policyTarget).flatMap((target) => readersOf(graph, target));
+    case 'Gateway':
+      return graph.children(node, gatewayListener).flatMap((each) => readersOf(graph, each));
+    case 'Listener':
+      return graph.children(node, listenerRoute);
+    case 'ListenerSet':
+      return graph.parents(node, gatewayListenerSet);
+    default:
+      return [];
+  }
+}
