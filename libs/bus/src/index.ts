@@ -1,6 +1,8 @@
 export type { Bus, CallContext, Follower, Observation } from './bus.ts';
 export { CallError } from './call-error.ts';
 export type { StateEvent } from './events.ts';
+export { busFlags } from './flags.ts';
+export { joinBus } from './join-bus.ts';
 export type { BusLog } from './link.ts';
 export { checkGate, runPipeline } from './methods.ts';
 export type { GateVerdict, PipelineCall, PipelineProgress, PipelineSpec } from './methods.ts';

@@ -18,16 +18,16 @@ function deliverFrom(start: Start): Partial<ConsumerConfig> {
     : { deliver_policy: DeliverPolicy.StartTime, opt_start_time: start.time.toISOString() };
 }
 
-/**
- * Reads the stream in order, and says once when it has caught up. It throws rather than skip a
- * message. The client's ordered consumer would resume by sequence in a stream that has been wiped.
- */
-export async function* read(session: Session, filter: string | undefined, start: Start): Reader {
-  const { jetStream, signal } = session;
+/** Ends where the next message might have been lost. `NothingPending` may come more than once. */
+async function* consume(
+  { jetStream, signal }: Session,
+  filter: string,
+  start: Start,
+): AsyncGenerator<BusEvent | 'NothingPending', void> {
   const created = await jetStream.consumers.add(STREAM, {
     name: randomUUID(),
     ...deliverFrom(start),
-    ...(filter && { filter_subject: filter }),
+    filter_subject: filter,
     ack_policy: AckPolicy.None,
     mem_storage: true,
     num_replicas: 1,
@@ -35,34 +35,24 @@ export async function* read(session: Session, filter: string | undefined, start:
   });
   const clockOffsetMs = performance.now() - Date.parse(created.created);
   const consumer = jetStream.jetstream().consumers.getPullConsumerFor(created);
-  let received = 0;
-  let caughtUp = false;
-  let pending = created.num_pending;
+  if (created.num_pending === 0) yield 'NothingPending';
 
-  for (;;) {
-    if (pending === 0 && !caughtUp) {
-      caughtUp = true;
-      yield 'CaughtUp';
-    }
+  for (let received = 0; ;) {
     signal.throwIfAborted();
     const receivedBefore = received;
-    const batch = await consumer.fetch(BATCH);
+    const batch = await consumer.fetch({ ...BATCH });
     const stop = (): void => batch.stop();
     signal.addEventListener('abort', stop);
     try {
       for await (const message of batch) {
-        const { deliverySequence, timestampNanos } = message.info;
-        if (deliverySequence !== ++received) throw new Error('a message was lost on its way');
-        const timeMs = millis(timestampNanos);
-        const { subject, seq: sequence } = message;
-        yield decodeEvent(
-          { subject, sequence, time: new Date(timeMs), localTimeMs: timeMs + clockOffsetMs },
-          message,
-        );
-        if (message.info.pending === 0 && !caughtUp) {
-          caughtUp = true;
-          yield 'CaughtUp';
-        }
+        const { subject, seq: sequence, info } = message;
+        if (info.deliverySequence !== ++received) return;
+        const timeMs = millis(info.timestampNanos);
+        const times = { time: new Date(timeMs), localTimeMs: timeMs + clockOffsetMs };
+        yield decodeEvent({ subject, sequence, ...times }, message);
+        if (info.pending === 0) yield 'NothingPending';
+        // Between accounts, the server takes an empty message for the end of the answer.
+        if (message.data.length === 0 && !message.headers) return;
       }
     } finally {
       signal.removeEventListener('abort', stop);
@@ -72,9 +62,27 @@ export async function* read(session: Session, filter: string | undefined, start:
     if (received === receivedBefore) {
       // Silence is also what a deleted consumer sounds like.
       const info = await consumer.info();
-      if (info.delivered.consumer_seq !== received)
-        throw new Error('a message was lost on its way');
-      pending = info.num_pending;
+      if (info.delivered.consumer_seq !== received) return;
+      if (info.num_pending === 0) yield 'NothingPending';
+    }
+  }
+}
+
+/**
+ * Reads the stream in order, skips nothing, and says once when it has caught up. It ends with its
+ * session: the client's ordered consumer would resume by sequence in a stream that has been wiped.
+ */
+export async function* read(session: Session, filter: string, start: Start): Reader {
+  let caughtUp = false;
+  for (let next = start; ;) {
+    for await (const event of consume(session, filter, next)) {
+      if (event !== 'NothingPending') {
+        next = { sequence: event.sequence + 1 };
+        yield event;
+      } else if (!caughtUp) {
+        caughtUp = true;
+        yield 'CaughtUp';
+      }
     }
   }
 }

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 
 /** Waits, and returns early without an error when the signal aborts. */
@@ -19,6 +19,7 @@ export async function within<T>(
   run: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const scope = new AbortController();
+  setMaxListeners(0, scope.signal);
   const abort = (): void => scope.abort(parents.find((parent) => parent?.aborted)?.reason);
   for (const parent of parents) {
     if (parent?.aborted) abort();
