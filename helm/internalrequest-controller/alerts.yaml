@@ -5,3 +5,21 @@
     severity: warning
   annotations:
     summary: The {{ $labels.controller }} controller keeps failing.
+- alert: KeelsonInternalRequestsFailing
+  expr: >-
+    sum(rate(internal_request_attempt_total{$scope,succeeded="false"}[30m]))
+    / sum(rate(internal_request_attempt_total{$scope}[30m])) > 0.5
+  for: 15m
+  labels:
+    severity: warning
+  annotations:
+    summary: More than half of the InternalRequests fail or are rejected.
+    description: Each request's Succeeded condition says why.
+- alert: KeelsonInternalRequestsWaiting
+  expr: max(keelson_internalrequest_longest_wait_seconds{$scope}) > 900
+  for: 5m
+  labels:
+    severity: warning
+  annotations:
+    summary: An InternalRequest has waited more than 15 minutes for its run.
+    description: A cap on runs is reached, or the controller's log says why it cannot create one.

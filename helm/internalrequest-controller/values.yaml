@@ -1,3 +1,53 @@
+# Install only what the cluster where requests are made needs: the InternalRequest CRD, and a
+# ServiceAccount with its role for a controller that runs elsewhere.
+remoteSideOnly: false
+
+remoteKubeconfig:
+  # A Secret with a kubeconfig for the cluster where requests are made
+  # (`--remote-cluster-config-file`). Empty means this cluster.
+  secretName: ''
+  # The Secret's key.
+  key: kubeconfig
+
+# Where the InternalServicesConfig, the runs and the Lease are (`SERVICE_NAMESPACE`). It must exist.
+# Empty means the release's namespace.
+# @schema {"pattern": "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$"}
+serviceNamespace: ''
+
+# The resolvers that a request may use (`--allowed-resolver`). Empty means any.
+# @schema {"items": {"type": "string", "minLength": 1}}
+allowedResolvers: []
+
+# The git revisions that a request may use, each exact or ending in `*` (`--allowed-revision`).
+# Empty means any.
+# @schema {"items": {"type": "string", "minLength": 1}}
+allowedRevisions: []
+
+# The service accounts that a request may name (`--allowed-service-account`). Empty means any.
+# @schema {"items": {"type": "string", "minLength": 1}}
+allowedServiceAccounts: []
+
+# Pipeline parameters that must be one of the config's `allowedGitResolverURLs` (`--git-url-param`).
+# @schema {"items": {"type": "string", "minLength": 1}}
+gitUrlParams: []
+
+# Pipeline parameters that must be one of `allowedRevisions` (`--git-revision-param`).
+# @schema {"items": {"type": "string", "minLength": 1}}
+gitRevisionParams: []
+
+# How many runs there may be at once (`--max-concurrent-runs`). 0 is no cap.
+# @schema {"minimum": 0}
+maxConcurrentRuns: 0
+
+# The same for each requesting namespace (`--max-concurrent-runs-per-namespace`). 0 is no cap.
+# @schema {"minimum": 0}
+maxConcurrentRunsPerNamespace: 0
+
+# The clusters that may start pipelines over NATS (`--accept-calls-from`). Set it on the remote side
+# too, where it grants the right to create requests.
+# @schema {"items": {"type": "string", "minLength": 1}}
+acceptCallsFrom: []
+
 # ---- Copied from keelson-lib/shared-values.yaml by `npm run generate`. Edit it there. ----
 
 image:
