@@ -1,4 +1,4 @@
-export { type WaitOptions, eventually, messageOf } from './eventually.ts';
+export { type Check, type Passed, type WaitOptions, eventually, messageOf } from './eventually.ts';
 export { freePort } from './free-port.ts';
 export { type ApiRequest, isWrite } from './kubernetes/api-request.ts';
 export type { AuditedRequest } from './kubernetes/audit.ts';

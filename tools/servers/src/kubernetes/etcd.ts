@@ -17,6 +17,9 @@ export async function startEtcd(host: Host, dataDirectory: string): Promise<stri
       `--initial-cluster=default=${peerUrl}`,
       `--quota-backend-bytes=${8 * 2 ** 30}`,
       '--unsafe-no-fsync',
+      // A watch that names no version fails unless the API server's cache hears within 3 s that it
+      // is current. An older etcd cannot be asked, and skips one notice after each event.
+      '--experimental-watch-progress-notify-interval=1s',
       '--logger=zap',
       '--log-level=warn',
     ],

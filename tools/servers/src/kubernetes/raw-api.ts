@@ -65,8 +65,10 @@ export class RawApi {
     onEvent: (event: WatchEvent<T>) => void,
     onEnd?: () => void,
   ): Promise<() => void> {
-    const url = `${path}${path.includes('?') ? '&' : '?'}watch=true`;
-    const response = await this.#send('GET', url);
+    const { pathname, searchParams: query } = new URL(path, this.#server);
+    query.set('watch', 'true');
+    if (!query.has('resourceVersion')) query.set('resourceVersion', '0');
+    const response = await this.#send('GET', `${pathname}?${query.toString()}`);
     response.setTimeout(0);
     let stopped = false;
     response.once('close', () => {

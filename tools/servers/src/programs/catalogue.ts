@@ -54,7 +54,7 @@ export const catalogue = [
   {
     name: 'etcd',
     versionArgs: ['--version'],
-    accepts: '^3.4.16',
+    accepts: '3.4.16 - 3.6',
     condaPackage: 'etcd=3.4.16',
     release: ({ os, arch }) => {
       const folder = `etcd-v3.5.21-${os}-${arch}`;

@@ -97,7 +97,10 @@ export class Watches {
       if (events.length > 0) inTurn(() => this.#deliver(events, response, alive));
     });
     upstream.once('close', () => {
-      inTurn(() => (upstream.complete ? response.end() : response.destroy()));
+      inTurn(() => {
+        this.#open.delete(watch);
+        return upstream.complete ? response.end() : response.destroy();
+      });
     });
   }
 
