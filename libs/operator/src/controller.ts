@@ -1,0 +1,178 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { ApiError } from '@keelson/kube';
+import {
+  causesOf,
+  type Logger,
+  type Outcome,
+  runTask,
+  State,
+  stateKey,
+  type Task,
+} from '@keelson/tasks';
+import type { controllerMetrics, ControllerRecorder, Result } from './controller-metrics.ts';
+import { TerminalError } from './terminal-error.ts';
+import type { Enqueue, Trigger } from './trigger.ts';
+import { PRIORITY, type Work, WorkQueue } from './work-queue.ts';
+
+/** The key that a pass is for: `namespace/name`, unless the triggers queue something else. */
+export const reconciledKey = stateKey<string>('reconciled key');
+
+export interface ControllerDefinition {
+  /** The `controller` label on its metrics and logs. */
+  readonly name: string;
+  readonly triggers: readonly Trigger[];
+  /** Every pass runs all of it, whichever trigger queued the key. */
+  readonly task: Task;
+  /** Per key, doubling. Default 5 ms to 1000 s; start higher if passes call outside systems. */
+  readonly backoff?: { readonly firstMs: number; readonly maxMs: number };
+  /** When a pass's signal aborts. Default 5 minutes. */
+  readonly timeoutMs?: number;
+}
+
+export interface ControllerOptions {
+  readonly logger: Logger;
+  readonly maxWorkers: number;
+  readonly metrics: ReturnType<typeof controllerMetrics>;
+}
+
+interface Pass {
+  readonly startedMs: number;
+  readonly ended: Promise<void>;
+}
+
+/** Runs a task for each key that its triggers queue. */
+export class Controller {
+  readonly #definition: ControllerDefinition;
+  readonly #logger: Logger;
+  readonly #maxWorkers: number;
+  readonly #metrics: ControllerRecorder;
+  readonly #queue = new WorkQueue(() => this.#wake());
+  readonly #passes = new Map<string, Pass>();
+  readonly #failures = new Map<string, number>();
+  #stopTriggers: (() => void)[] = [];
+  #active = false;
+  #waking = false;
+
+  constructor(
+    definition: ControllerDefinition,
+    { logger, maxWorkers, metrics }: ControllerOptions,
+  ) {
+    this.#definition = definition;
+    this.#logger = logger.child({ controller: definition.name });
+    this.#maxWorkers = maxWorkers;
+    this.#metrics = metrics(definition.name, {
+      maxWorkers,
+      depth: (priority) => this.#queue.depth(priority),
+      runningSeconds: () =>
+        [...this.#passes.values()].map(({ startedMs }) => secondsSince(startedMs)),
+    });
+  }
+
+  /** Does nothing on a standby, whose triggers queue every key once it leads. */
+  readonly enqueue: Enqueue = (key, { initial } = {}) => {
+    if (!this.#active) return;
+    this.#metrics.added();
+    this.#queue.add(key, initial ? PRIORITY.initial : PRIORITY.change);
+  };
+
+  start(): void {
+    this.#active = true;
+    this.#stopTriggers = this.#definition.triggers.map((trigger) => trigger(this.enqueue));
+  }
+
+  /** Takes no more keys, and resolves when the running passes have ended. */
+  async drain(): Promise<void> {
+    this.#active = false;
+    for (const stop of this.#stopTriggers.splice(0)) stop();
+    await Promise.all([...this.#passes.values()].map(({ ended }) => ended));
+    this.#queue.clear();
+  }
+
+  /** Through the event loop, so that a long run of cached passes cannot starve the Lease. */
+  #wake(): void {
+    if (this.#waking) return;
+    this.#waking = true;
+    setImmediate(() => {
+      this.#waking = false;
+      while (this.#active && this.#passes.size < this.#maxWorkers) {
+        const work = this.#queue.take();
+        if (!work) return;
+        const startedMs = performance.now();
+        this.#passes.set(work.key, { startedMs, ended: this.#run(work, startedMs) });
+      }
+    });
+  }
+
+  async #run(work: Work, startedMs: number): Promise<void> {
+    const { task, timeoutMs = 300_000 } = this.#definition;
+    const logger = this.#logger.child({ key: work.key, reconcileID: randomUUID() });
+    const state = new State();
+    state.set(reconciledKey, work.key);
+    const timeout = new AbortController();
+    setMaxListeners(0, timeout.signal);
+    const deadline = setTimeout(() => {
+      this.#metrics.faulted('timeout');
+      timeout.abort(new Error(`The pass took more than ${timeoutMs / 1000} s`));
+    }, timeoutMs);
+
+    this.#metrics.started(work.waitedMs / 1000);
+    const onStep = this.#metrics.stepEnded;
+    const outcome = await runTask(task, { logger, state, signal: timeout.signal, onStep });
+    clearTimeout(deadline);
+    this.#metrics.ended(this.#settle(work, outcome, logger), secondsSince(startedMs));
+    this.#passes.delete(work.key);
+    this.#queue.done(work.key);
+    this.#wake();
+  }
+
+  #settle(work: Work, outcome: Outcome, logger: Logger): Result {
+    if (outcome.kind === 'error') return this.#settleError(work, outcome.error, logger);
+    if (outcome.kind === 'requeue' && outcome.afterMs === undefined) {
+      this.#backOff(work);
+      return 'requeue';
+    }
+    this.#failures.delete(work.key);
+    if (outcome.kind !== 'requeue') return 'success';
+    this.#metrics.retried();
+    this.#queue.add(work.key, work.priority, outcome.afterMs);
+    return 'requeue_after';
+  }
+
+  #settleError(work: Work, error: Error, logger: Logger): Result {
+    const causes = causesOf(error);
+    if (causes.every((cause) => cause instanceof ApiError && cause.stale)) {
+      logger.debug({ error: error.message }, 'Read an outdated object');
+      this.#backOff(work);
+      return 'requeue';
+    }
+    const bug = causes.find(isBug);
+    logger.error({ error: error.message, stack: bug?.stack }, 'Reconcile failed');
+    this.#metrics.faulted('error');
+    if (bug) this.#metrics.faulted('panic');
+    if (causes.every((cause) => cause instanceof TerminalError)) {
+      this.#metrics.faulted('terminal');
+      this.#failures.delete(work.key);
+    } else {
+      this.#backOff(work);
+    }
+    return 'error';
+  }
+
+  #backOff({ key, priority }: Work): void {
+    const { firstMs, maxMs } = this.#definition.backoff ?? { firstMs: 5, maxMs: 1_000_000 };
+    const failures = this.#failures.get(key) ?? 0;
+    this.#failures.set(key, failures + 1);
+    this.#metrics.retried();
+    this.#queue.add(key, priority, Math.min(firstMs * 2 ** failures, maxMs));
+  }
+}
+
+function secondsSince(startedMs: number): number {
+  return (performance.now() - startedMs) / 1000;
+}
+
+/** What Go would call a panic. */
+function isBug(error: Error): boolean {
+  return [TypeError, RangeError, ReferenceError].some((type) => error instanceof type);
+}

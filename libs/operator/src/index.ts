@@ -1,0 +1,13 @@
+export { flagName, UsageError } from './command-line.ts';
+export { type CommonFlags, commonFlags } from './common-flags.ts';
+export { type ControllerDefinition, reconciledKey } from './controller.ts';
+export { ensureFinalizer } from './finalizer.ts';
+export { type Flag, flag, type Flags, type FlagValues } from './flag.ts';
+export { load } from './load.ts';
+export * from './object-tasks.ts';
+export type * from './operator.ts';
+export { controllerKey, NotOursError } from './ownership.ts';
+export * from './readiness.ts';
+export * from './run-operator.ts';
+export * from './terminal-error.ts';
+export * from './trigger.ts';

@@ -1,0 +1,121 @@
+import {
+  type Client,
+  type Cluster,
+  type DeleteTarget,
+  isAlreadyExists,
+  type Kind,
+  type KubeObject,
+  type Stored,
+  type View,
+} from '@keelson/kube';
+import {
+  action,
+  type ActionOptions,
+  asError,
+  type ContextualValue,
+  joinErrors,
+  resolveValue,
+  type RuntimeContext,
+  type Task,
+} from '@keelson/tasks';
+import pMap from 'p-map';
+import { applyObject, type Merge } from './apply-object.ts';
+import { withOwner } from './ownership.ts';
+
+type OneOrMany<T> = T | readonly T[];
+
+interface WriteOptions<T extends KubeObject> extends ActionOptions<Stored<T>[]> {
+  /** Each is tried, whatever happens to the others. The results are registered if all succeed. */
+  readonly objects: ContextualValue<OneOrMany<T>>;
+  /** Gets an owner reference on each object. */
+  readonly owner?: ContextualValue<Stored>;
+  /** Makes that reference the controlling one. */
+  readonly controller?: boolean;
+}
+
+export interface ApplyOptions<T extends KubeObject> extends WriteOptions<NoInfer<T>> {
+  readonly cluster: Pick<Cluster<NoInfer<T>>, 'client' | 'loader'>;
+  /** Where to find what exists, so that an object that is already right costs no request. */
+  readonly view: View<T>;
+  /**
+   * For objects that other managers have written: instead of a server-side apply, a missing one is
+   * created, and one that exists is patched with what this changes in a copy of it.
+   */
+  readonly merge?: Merge<NoInfer<T>>;
+}
+
+export interface CreateOptions<T extends KubeObject> extends WriteOptions<NoInfer<T>> {
+  readonly client: Client<NoInfer<T>>;
+  readonly kind: Kind<T>;
+  /** An object that already exists is then left out of the results. */
+  readonly ignoreAlreadyExists?: boolean;
+}
+
+export interface DeleteOptions<T extends KubeObject> extends Omit<
+  ActionOptions<never>,
+  'register'
+> {
+  readonly client: Client<NoInfer<T>>;
+  readonly kind: Kind<T>;
+  /** Each is tried, whatever happens to the others, and only if its UID is still the same. */
+  readonly objects: ContextualValue<OneOrMany<{ readonly metadata: DeleteTarget }>>;
+}
+
+const WRITES_AT_ONCE = 8;
+
+/** Makes objects match what is wanted. It never takes one that another controller owns. */
+export function applyTask<T extends KubeObject>(name: string, options: ApplyOptions<T>): Task {
+  const apply = async (context: RuntimeContext): Promise<Stored<T>[]> =>
+    tryEach(await ownedObjects(options, context), (object) =>
+      applyObject(options, object, context),
+    );
+  return action(name, apply, options);
+}
+
+export function createTask<T extends KubeObject>(name: string, options: CreateOptions<T>): Task {
+  const { client, kind, ignoreAlreadyExists } = options;
+  const create = async (context: RuntimeContext): Promise<Stored<T>[]> => {
+    const created = await tryEach(await ownedObjects(options, context), async (object) => {
+      try {
+        return [await client.create(kind, object, context)];
+      } catch (error) {
+        if (ignoreAlreadyExists && isAlreadyExists(error)) return [];
+        throw error;
+      }
+    });
+    return created.flat();
+  };
+  return action(name, create, options);
+}
+
+/** An object that is already gone is a success. */
+export function deleteTask<T extends KubeObject>(name: string, options: DeleteOptions<T>): Task {
+  const { client, kind } = options;
+  const remove = async (context: RuntimeContext): Promise<void> => {
+    const objects = listOf(await resolveValue(options.objects, context));
+    await tryEach(objects, ({ metadata }) => client.delete(kind, metadata, context));
+  };
+  return action(name, remove, options);
+}
+
+async function ownedObjects<T extends KubeObject>(
+  { objects, owner, controller = false }: WriteOptions<T>,
+  context: RuntimeContext,
+): Promise<readonly T[]> {
+  const wanted = listOf(await resolveValue(objects, context));
+  if (!owner || wanted.length === 0) return wanted;
+  const resolved = await resolveValue(owner, context);
+  return wanted.map((object) => withOwner(object, resolved, controller));
+}
+
+function listOf<T>(objects: OneOrMany<T>): readonly T[] {
+  return Array.isArray(objects) ? (objects as readonly T[]) : [objects as T];
+}
+
+async function tryEach<T, R>(items: readonly T[], write: (item: T) => Promise<R>): Promise<R[]> {
+  try {
+    return await pMap(items, write, { concurrency: WRITES_AT_ONCE, stopOnError: false });
+  } catch (error) {
+    throw error instanceof AggregateError ? joinErrors(error.errors.map(asError)) : error;
+  }
+}
