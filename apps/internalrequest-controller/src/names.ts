@@ -13,3 +13,6 @@ export const CONFIG_NAME = 'config';
 export const REQUEST_UID_ANNOTATION = 'keelson.dev/request-uid';
 export const CONTROLLER_ANNOTATION = 'keelson.dev/controller';
 export const CANCELLED_AT_ANNOTATION = 'keelson.dev/cancelled-at';
+
+/** On a request that was made for a call: the calling cluster. */
+export const CALLER_ANNOTATION = 'keelson.dev/caller';

@@ -43,6 +43,11 @@ it.each([
   ["upstream's run that is older than itself", aRequest(), upstreamRun(secondOlder)],
   ['a recorded run that is far older', recorded, upstreamRun({ creationTimestamp: '2026-01-01' })],
   ["a stranger's run that its status names", recorded, upstreamRun({}, aRequest({ name: 'x' }))],
+  [
+    "upstream's run, when it was rejected before it started",
+    aRequest({ phase: 'Rejected', status: { startTime: undefined } }),
+    upstreamRun(),
+  ],
   ['another run than the recorded one', recording('service/other'), upstreamRun()],
   ['a run recorded in another namespace', recording('x/internalrequest-abcde'), upstreamRun()],
   [

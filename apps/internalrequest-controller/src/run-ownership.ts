@@ -1,8 +1,14 @@
 import { createHash } from 'node:crypto';
-import type { InternalRequest } from '@keelson/apis/konflux';
+import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
 import type { PipelineRun } from '@keelson/apis/tekton';
 import { keyOf, type Stored } from '@keelson/kube';
-import { NAME_LABEL, NAMESPACE_LABEL, REQUEST_UID_ANNOTATION, RUN_TYPE_LABELS } from './names.ts';
+import {
+  NAME_LABEL,
+  NAMESPACE_LABEL,
+  REQUEST_ANNOTATION,
+  REQUEST_UID_ANNOTATION,
+  RUN_TYPE_LABELS,
+} from './names.ts';
 
 const MAX_LABEL_LENGTH = 63;
 const CLOCK_SKEW_MS = 60_000;
@@ -40,6 +46,12 @@ export function ownRunOf(
   );
 }
 
+/** The `namespace/name` that a run says it is for. */
+export function requestKeysOf(run: PipelineRun): string[] {
+  const key = run.metadata.annotations?.[REQUEST_ANNOTATION];
+  return key ? [key] : [];
+}
+
 /** The UID of the request that Keelson made this run for. */
 export function stampOf(run: PipelineRun): string | undefined {
   return run.metadata.annotations?.[REQUEST_UID_ANNOTATION];
@@ -57,8 +69,11 @@ function wasStartedByUpstreamFor(
   if (labels.some(([key, value]) => run.metadata.labels?.[key] !== value)) return false;
 
   const recorded = request.status?.pipelineRun;
-  if (recorded === undefined) return createdAt(run) >= createdAt(request);
-  return recorded === keyOf(run) && createdAt(run) >= createdAt(request) - CLOCK_SKEW_MS;
+  if (recorded !== undefined) {
+    return recorded === keyOf(run) && createdAt(run) >= createdAt(request) - CLOCK_SKEW_MS;
+  }
+  const neverStarted = isCompleted(request) && request.status?.startTime === undefined;
+  return !neverStarted && createdAt(run) >= createdAt(request);
 }
 
 function createdAt({ metadata }: Stored): number {

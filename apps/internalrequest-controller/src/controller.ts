@@ -1,0 +1,35 @@
+import type { ControllerDefinition } from '@keelson/operator';
+import { pipeline } from '@keelson/tasks';
+import { loadAdapter } from './adapter.ts';
+import { ensureDeletedRequestIsReleased } from './operations/ensure-deleted-request-is-released.ts';
+import { ensureFinalizerIsAdded } from './operations/ensure-finalizer-is-added.ts';
+import { ensureFinalizerIsRemoved } from './operations/ensure-finalizer-is-removed.ts';
+import { ensurePipelineRunIsCreated } from './operations/ensure-pipeline-run-is-created.ts';
+import { ensurePipelineRunIsDeleted } from './operations/ensure-pipeline-run-is-deleted.ts';
+import { ensurePipelineRunIsFound } from './operations/ensure-pipeline-run-is-found.ts';
+import { ensureRequestHasItsTurn } from './operations/ensure-request-has-its-turn.ts';
+import { ensureRequestIsAllowed } from './operations/ensure-request-is-allowed.ts';
+import { ensureStatusIsTracked } from './operations/ensure-status-is-tracked.ts';
+import type { Service } from './service.ts';
+import { requestTriggers } from './triggers.ts';
+
+export function requestController(service: Service): ControllerDefinition {
+  return {
+    name: 'internalrequest',
+    triggers: requestTriggers(service),
+    // Someone is waiting on every request, so recovery from an outage must not take minutes.
+    backoff: { firstMs: 5, maxMs: 15_000 },
+    task: pipeline('internalrequest', [
+      loadAdapter(service),
+      ensurePipelineRunIsFound,
+      ensureDeletedRequestIsReleased,
+      ensureRequestIsAllowed,
+      ensureRequestHasItsTurn,
+      ensureFinalizerIsAdded,
+      ensurePipelineRunIsCreated,
+      ensureStatusIsTracked,
+      ensurePipelineRunIsDeleted,
+      ensureFinalizerIsRemoved,
+    ]),
+  };
+}

@@ -1,0 +1,78 @@
+import { busFlags } from '@keelson/bus';
+import { type CommonFlags, flag, type FlagValues, UsageError } from '@keelson/operator';
+import type { Limits } from './admission.ts';
+
+export const flags = {
+  remoteClusterConfigFile: flag.string(
+    'Path of a kubeconfig for the cluster where requests are made; default: this cluster',
+  ),
+  remoteClusterQps: flag.integer('Most calls a second to that cluster; 0 for no limit', 0),
+  leaderElectionId: flag.string(
+    "Name of the Lease, and this controller's mark on its runs",
+    'b548bb9d.redhat.com',
+  ),
+  leaderElectionNamespace: flag.string('Namespace of the Lease; default: SERVICE_NAMESPACE'),
+  allowedResolver: flag.list('Resolver that a request may use; default: any'),
+  allowedRevision: flag.list(
+    'Git revision that a request may use, exact or ending in *; default: any',
+    revisionPattern,
+  ),
+  allowedServiceAccount: flag.list('Service account that a request may name; default: any'),
+  gitUrlParam: flag.list("Pipeline parameter that is held to the config's allowedGitResolverURLs"),
+  gitRevisionParam: flag.list('Pipeline parameter that is held to --allowed-revision'),
+  maxConcurrentRuns: flag.integer('Most runs at once; 0 for no cap', 0),
+  maxConcurrentRunsPerNamespace: flag.integer(
+    'Most runs at once for one namespace; 0 for no cap',
+    0,
+  ),
+  acceptCallsFrom: flag.list('Cluster that may start pipelines over NATS; default: none'),
+  ...busFlags,
+
+  // Upstream's Deployments pass these. Logs are always JSON, so only the level has an effect.
+  zapLogLevel: flag.custom('', zapLevel),
+  zapDevel: flag.boolean(''),
+  zapEncoder: flag.string(''),
+  zapStacktraceLevel: flag.string(''),
+  zapTimeEncoding: flag.string(''),
+};
+
+export type Flags = CommonFlags & FlagValues<typeof flags>;
+
+export function serviceNamespaceOf({ SERVICE_NAMESPACE: name = '' }: NodeJS.ProcessEnv): string {
+  return name === '' ? 'default' : name;
+}
+
+/** Where upstream's settings decide ours. */
+export function configure(given: Flags, env: NodeJS.ProcessEnv): Partial<CommonFlags> {
+  return {
+    leaderElectionNamespace: given.leaderElectionNamespace ?? serviceNamespaceOf(env),
+    logLevel: given.logLevel === 'info' ? (given.zapLogLevel ?? 'info') : given.logLevel,
+  };
+}
+
+export function limitsOf(given: Flags): Limits {
+  if (given.gitRevisionParam.length > 0 && given.allowedRevision.length === 0) {
+    throw new UsageError('--git-revision-param limits nothing by itself: add --allowed-revision');
+  }
+  return {
+    resolvers: given.allowedResolver,
+    revisions: given.allowedRevision,
+    serviceAccounts: given.allowedServiceAccount,
+    urlParams: given.gitUrlParam,
+    revisionParams: given.gitRevisionParam,
+  };
+}
+
+function revisionPattern(text: string): string {
+  if (text.slice(0, -1).includes('*')) throw new Error('a revision, with a * only at its end');
+  return text;
+}
+
+/** In zap, a number is a depth of debugging. */
+function zapLevel(text: string): CommonFlags['logLevel'] {
+  const level = text.toLowerCase();
+  if (level === 'debug' || /^[1-9]\d*$/.test(level)) return 'debug';
+  if (level === 'error' || level === 'panic') return 'error';
+  if (level === 'info') return level;
+  throw new Error('debug, info, error, panic or a number above 0');
+}

@@ -1,0 +1,27 @@
+import { joinBus, runPipeline } from '@keelson/bus';
+import { runOperator } from '@keelson/operator';
+import { describeRequest } from './announce.ts';
+import { requestController } from './controller.ts';
+import { configure, flags, serviceNamespaceOf } from './flags.ts';
+import { pipelineCallHandler } from './pipeline-calls.ts';
+import { createService } from './service.ts';
+import { sweepController } from './sweep.ts';
+import { warnAboutConfig } from './warn-about-config.ts';
+
+await runOperator({
+  name: 'internalrequest-controller',
+  description:
+    'Runs a Tekton pipeline for each InternalRequest. The config, the runs and the Lease are in the namespace SERVICE_NAMESPACE (default: default).',
+  flags,
+  configure,
+  setUp(operator, given, env) {
+    const service = createService(operator, given, serviceNamespaceOf(env));
+    operator.control(requestController(service));
+    operator.control(sweepController(service));
+    operator.whileRunning(warnAboutConfig(service, operator.logger));
+
+    const bus = joinBus(operator, given);
+    bus.announce(service.caches.requests, describeRequest);
+    bus.serve(runPipeline, pipelineCallHandler(service, given.acceptCallsFrom));
+  },
+});

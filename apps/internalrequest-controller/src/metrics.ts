@@ -1,0 +1,91 @@
+import { posix } from 'node:path';
+import { type InternalRequest, phaseOf, type RequestPhase } from '@keelson/apis/konflux';
+import { truncate } from '@keelson/kube';
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import type { Caches } from './views.ts';
+
+const LABELS = ['request', 'namespace', 'reason', 'succeeded'] as const;
+// Tenants choose the `request` label, and each new value is a series that stays.
+const MAX_PIPELINE_NAMES = 500;
+const MAX_NAME_BYTES = 100;
+
+/** The `internal_request_*` names are upstream's, so that its dashboards keep working. */
+export class RequestMetrics {
+  readonly #attempts: Counter<(typeof LABELS)[number]>;
+  readonly #durations: Histogram<(typeof LABELS)[number]>;
+  readonly #pipelineNames = new Set<string>();
+
+  constructor(registry: Registry, requests: Caches['requests']) {
+    const registers = [registry];
+    const inPhase = (phase: RequestPhase): ReturnType<typeof requests.lookup> =>
+      requests.lookup('phase', phase).filter(({ metadata }) => !metadata.deletionTimestamp);
+    const gauge = (name: string, help: string, read: () => number): Gauge =>
+      new Gauge({
+        name,
+        help,
+        registers,
+        collect() {
+          this.set(read());
+        },
+      });
+
+    this.#attempts = new Counter({
+      name: 'internal_request_attempt_total',
+      help: 'Requests that have completed.',
+      labelNames: LABELS,
+      registers,
+    });
+    this.#durations = new Histogram({
+      name: 'internal_request_attempt_duration_seconds',
+      help: 'The time from the start of a run to its recorded outcome.',
+      labelNames: LABELS,
+      buckets: [10, 20, 40, 60, 150, 300, 450, 900, 1800, 3600],
+      registers,
+    });
+    gauge(
+      'internal_request_attempt_concurrent_requests',
+      'Requests that are running.',
+      () => inPhase('Running').length,
+    );
+    gauge(
+      'keelson_internalrequest_waiting_requests',
+      'Requests that have been neither started nor rejected.',
+      () => inPhase('Waiting').length,
+    );
+    gauge(
+      'keelson_internalrequest_longest_wait_seconds',
+      'The age of the oldest waiting request.',
+      () =>
+        inPhase('Waiting')
+          .map(({ metadata }) => (Date.now() - Date.parse(metadata.creationTimestamp)) / 1000)
+          .reduce((longest, age) => Math.max(longest, age), 0),
+    );
+  }
+
+  count(request: InternalRequest): void {
+    const reason = phaseOf(request);
+    const labels = {
+      request: this.#bounded(pipelineNameOf(request), reason),
+      namespace: request.metadata.namespace,
+      reason,
+      succeeded: String(reason === 'Succeeded'),
+    };
+    this.#attempts.inc(labels);
+    const { startTime, completionTime } = request.status ?? {};
+    if (!startTime || !completionTime) return;
+    this.#durations.observe(labels, (Date.parse(completionTime) - Date.parse(startTime)) / 1000);
+  }
+
+  /** Anyone can have a request rejected, so those may use up only half of the names. */
+  #bounded(name: string, reason: RequestPhase): string {
+    const room = reason === 'Rejected' ? MAX_PIPELINE_NAMES / 2 : MAX_PIPELINE_NAMES;
+    if (this.#pipelineNames.size < room) this.#pipelineNames.add(name);
+    return this.#pipelineNames.has(name) ? name : 'other';
+  }
+}
+
+function pipelineNameOf({ spec }: InternalRequest): string {
+  const params = [...(spec?.pipeline.pipelineRef.params ?? []), ...(spec?.pipeline.params ?? [])];
+  const path = params.findLast(({ name }) => name === 'pathInRepo')?.value ?? '';
+  return truncate(posix.parse(path).name, MAX_NAME_BYTES);
+}

@@ -1,0 +1,23 @@
+import { isCompleted } from '@keelson/apis/konflux';
+import { PipelineRun } from '@keelson/apis/tekton';
+import { continueProcessing, stopProcessing } from '@keelson/tasks';
+import { requestOperation } from '../adapter.ts';
+import { verdictOf } from '../request-status.ts';
+
+/** Deletes a run, and so its volume, once its outcome is stored, unless the config says `debug`. */
+export const ensurePipelineRunIsDeleted = requestOperation(
+  'ensurePipelineRunIsDeleted',
+  async (adapter) => {
+    const { request, run, service, context } = adapter;
+    if (!isCompleted(request) || !run || run.metadata.deletionTimestamp)
+      return continueProcessing();
+
+    // Upstream can reject a request in mid-run. Half a release is worse than a whole one.
+    if (!verdictOf(run)) return stopProcessing();
+
+    if (!(await adapter.keepsRun())) {
+      await service.local.client.delete(PipelineRun, run.metadata, context);
+    }
+    return continueProcessing();
+  },
+);

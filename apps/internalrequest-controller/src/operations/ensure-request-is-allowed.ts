@@ -1,0 +1,30 @@
+import { InternalServicesConfig } from '@keelson/apis/konflux';
+import { continueProcessing, requeue } from '@keelson/tasks';
+import { requestOperation } from '../adapter.ts';
+import { refusalOf } from '../admission.ts';
+import { CONFIG_NAME } from '../names.ts';
+import { rejectedStatus } from '../request-status.ts';
+
+/**
+ * Rejects a request that may not or cannot run. One that has started is never judged again, so a
+ * change of config loses no result.
+ */
+export const ensureRequestIsAllowed = requestOperation(
+  'ensureRequestIsAllowed',
+  async (adapter) => {
+    if (!adapter.isNew) return continueProcessing();
+
+    const { request, context, service } = adapter;
+    const { local, namespace, limits } = service;
+    if (!refusalOf(request, await adapter.loadConfig(), limits)) return continueProcessing();
+
+    // A rejection is final, and the config may have been mended a moment ago.
+    const ref = { namespace, name: CONFIG_NAME };
+    const config = await local.loader.live.get(InternalServicesConfig, ref, context);
+    const refusal = refusalOf(request, config, limits);
+    if (!refusal) return requeue();
+
+    await adapter.writeStatus(rejectedStatus(request, refusal, new Date()));
+    return continueProcessing();
+  },
+);

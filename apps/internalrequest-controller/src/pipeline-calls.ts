@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { InternalRequest, phaseOf } from '@keelson/apis/konflux';
+import {
+  type CallContext,
+  CallError,
+  type PipelineCall,
+  type PipelineProgress,
+} from '@keelson/bus';
+import { ApiError, findCondition, isAlreadyExists, isNotFound, jsonEqual } from '@keelson/kube';
+import { createContext, type RuntimeContext } from '@keelson/tasks';
+import { CALLER_ANNOTATION } from './names.ts';
+import type { Service } from './service.ts';
+
+/**
+ * Answers the bus's RunPipeline call. It only creates or finds an ordinary request, so the allow
+ * list and every limit apply, and a call that is sent twice runs nothing twice.
+ */
+export function pipelineCallHandler(
+  { remote, serves }: Service,
+  acceptCallsFrom: readonly string[],
+): (call: PipelineCall, context: CallContext) => Promise<PipelineProgress> {
+  return async (call, { caller, namespace, signal }) => {
+    if (!acceptCallsFrom.includes(caller)) {
+      const fix = `Start the internalrequest-controller with --accept-calls-from ${caller}`;
+      throw new CallError('Refused', `Calls from the cluster "${caller}" are not accepted. ${fix}`);
+    }
+    if (!serves(namespace)) {
+      const fix = `Start the internalrequest-controller with --watch-namespace ${namespace}`;
+      throw new CallError('Refused', `The namespace "${namespace}" is not served. ${fix}`);
+    }
+    if (call.key === '')
+      throw new CallError('Invalid', 'The call has no key. Give each run its own');
+
+    const context = createContext({ signal });
+    const wanted = requestFor(call, caller, namespace);
+    // Read live: a cache that is behind would pass for a request that has vanished.
+    const request =
+      (await remote.loader.live.get(InternalRequest, wanted.metadata, context)) ??
+      (call.started ? undefined : await create(remote, wanted, context));
+    if (!request) {
+      const { name } = wanted.metadata;
+      const message = `The InternalRequest ${namespace}/${name} was started, and has been deleted`;
+      return { name, phase: 'Vanished', message, results: {} };
+    }
+    // Someone else's request under this name must not pass for the caller's.
+    if (!call.started && !jsonEqual(request.spec, wanted.spec)) {
+      throw new CallError(
+        'Invalid',
+        `The InternalRequest ${namespace}/${request.metadata.name} exists for this key with another spec. Use a new key, or delete it`,
+      );
+    }
+    return progressOf(request);
+  };
+}
+
+function requestFor(call: PipelineCall, caller: string, namespace: string): InternalRequest {
+  const identity = JSON.stringify([caller, call.key]);
+  return {
+    apiVersion: InternalRequest.apiVersion,
+    kind: InternalRequest.kind,
+    metadata: {
+      name: `call-${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`,
+      namespace,
+      labels: { ...call.labels },
+      annotations: { [CALLER_ANNOTATION]: caller },
+    },
+    spec: call.spec,
+  };
+}
+
+async function create(
+  { client, loader }: Service['remote'],
+  request: InternalRequest,
+  context: RuntimeContext,
+): Promise<InternalRequest | undefined> {
+  try {
+    return await client.create(InternalRequest, request, context);
+  } catch (error) {
+    if (isAlreadyExists(error)) return loader.live.get(InternalRequest, request.metadata, context);
+    if (!(error instanceof ApiError)) throw error;
+    const message = `The InternalRequest cannot be created: ${error.message}`;
+    if ([400, 413, 422].includes(error.code)) throw new CallError('Invalid', message);
+    if (error.code === 403 || isNotFound(error)) throw new CallError('Refused', message);
+    throw error;
+  }
+}
+
+function progressOf(request: InternalRequest): PipelineProgress {
+  const phase = phaseOf(request);
+  return {
+    name: request.metadata.name,
+    phase: phase === 'Waiting' ? 'Running' : phase,
+    message: findCondition(request.status?.conditions, 'Succeeded')?.message ?? '',
+    results: request.status?.results ?? {},
+  };
+}

@@ -1,0 +1,66 @@
+import { PipelineRun } from '@keelson/apis/tekton';
+import type { Stored } from '@keelson/kube';
+import {
+  continueProcessing,
+  type Outcome,
+  requeueAfter,
+  type RuntimeContext,
+} from '@keelson/tasks';
+import { CANCELLED_AT_ANNOTATION } from './names.ts';
+import { verdictOf } from './request-status.ts';
+import type { Service } from './service.ts';
+
+/** Clients give up on a deletion after 60 s. */
+const STOP_GRACE_MS = 20_000;
+
+/**
+ * Ends a run that nobody waits for: cancels it, gives it a moment to stop, and deletes it unless
+ * it is to be kept. Continues once that is done.
+ */
+export async function retireRun(
+  local: Service['local'],
+  run: Stored<PipelineRun>,
+  { keep }: { keep: boolean },
+  context: RuntimeContext,
+): Promise<Outcome> {
+  if (run.metadata.deletionTimestamp) return continueProcessing();
+
+  const needsCancelling = !verdictOf(run) && cancelledAtOf(run) === undefined;
+  const latest = needsCancelling ? await cancel(local, run, context) : run;
+  if (!latest) return continueProcessing();
+
+  const remainingMs = (cancelledAtOf(latest) ?? 0) + STOP_GRACE_MS - Date.now();
+  if (!verdictOf(latest) && remainingMs > 0) return requeueAfter(remainingMs);
+
+  if (!keep) await local.client.delete(PipelineRun, run.metadata, context);
+  return continueProcessing();
+}
+
+/** The time is on the run, so that a restart neither skips the wait nor begins it again. */
+function cancelledAtOf({ metadata, spec }: PipelineRun): number | undefined {
+  const time = Date.parse(metadata.annotations?.[CANCELLED_AT_ANNOTATION] ?? '');
+  return spec?.status === 'Cancelled' && !Number.isNaN(time) ? time : undefined;
+}
+
+/** Returns the run as it is now, or nothing if it has gone. */
+async function cancel(
+  { client, loader }: Service['local'],
+  { metadata: { namespace, name, uid } }: Stored<PipelineRun>,
+  context: RuntimeContext,
+): Promise<PipelineRun | undefined> {
+  const patch = {
+    metadata: { uid, annotations: { [CANCELLED_AT_ANNOTATION]: new Date().toISOString() } },
+    spec: { status: 'Cancelled' },
+  };
+  try {
+    const cancelled = await client.patch(PipelineRun, { namespace, name }, patch, context);
+    context.logger.info({ run: name }, 'Cancelled a run whose request was deleted');
+    return cancelled;
+  } catch (error) {
+    const live = await loader.live.get(PipelineRun, { namespace, name }, context);
+    if (live?.metadata.uid !== uid) return undefined;
+    // Tekton's webhook refuses to cancel a run that has just finished.
+    if (verdictOf(live)) return live;
+    throw error;
+  }
+}

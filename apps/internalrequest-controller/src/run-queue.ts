@@ -1,0 +1,58 @@
+import { type InternalRequest, isCompleted, phaseOf } from '@keelson/apis/konflux';
+import { keyOf, type Stored } from '@keelson/kube';
+import { FINALIZER } from './names.ts';
+import { ownRunOf } from './run-ownership.ts';
+import { type RunCaps, RunSlots } from './run-slots.ts';
+import type { Caches } from './views.ts';
+
+/** Keeps the slots in step with the requests. It stores nothing that a restart cannot rebuild. */
+export class RunQueue {
+  readonly #slots: RunSlots | undefined;
+  readonly #caches: Caches;
+  #onTurn: ((key: string) => void) | undefined;
+  #following = false;
+
+  constructor(caps: RunCaps, caches: Caches) {
+    this.#slots = caps.overall > 0 || caps.perNamespace > 0 ? new RunSlots(caps) : undefined;
+    this.#caches = caches;
+  }
+
+  /** Tells the key of each request whose turn has come. Returns how to stop. */
+  onTurn(listener: (key: string) => void): () => void {
+    this.#onTurn = listener;
+    return () => (this.#onTurn = undefined);
+  }
+
+  mayStart(request: Stored<InternalRequest>): boolean {
+    if (!this.#slots) return true;
+    if (!this.#following) this.#follow(this.#slots);
+    return this.#slots.holds(request.metadata);
+  }
+
+  /** Begins at the first question, when we lead and both caches are full. */
+  #follow(slots: RunSlots): void {
+    const grant = (): void => {
+      for (const ticket of slots.grant()) this.#onTurn?.(keyOf(ticket));
+    };
+    this.#caches.requests.subscribe(({ previous, current }) => {
+      if (previous && previous.metadata.uid !== current?.metadata.uid) {
+        slots.release(previous.metadata);
+      }
+      if (current) this.#place(slots, current);
+      // Nobody gets a slot until the replay has counted every run.
+      if (this.#following) grant();
+    });
+    this.#following = true;
+    grant();
+  }
+
+  #place(slots: RunSlots, request: Stored<InternalRequest>): void {
+    const { metadata } = request;
+    const released = metadata.deletionTimestamp && !metadata.finalizers?.includes(FINALIZER);
+    if (released || isCompleted(request)) return slots.release(metadata);
+
+    const run = ownRunOf(request, this.#caches.runs.lookup('request', keyOf(request)));
+    if (run || phaseOf(request) === 'Running') slots.occupy(metadata);
+    else slots.wait(metadata);
+  }
+}
