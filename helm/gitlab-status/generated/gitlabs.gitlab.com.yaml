@@ -253,7 +253,7 @@ spec:
                           startedAt:
                             type: string
                             format: date-time
-                            description: When it began to serve without a break.
+                            description: The earliest start among its containers when it began to serve.
                         required:
                           - startedAt
                     required:

@@ -32,7 +32,9 @@ const BACKGROUND_CHECK_LABEL = 'gitlab.com/batched-background-migrations-check';
 export function assemble(gitlab: GitLab, objects: readonly ReleaseObject[]): Installation {
   const release = releaseOf(gitlab);
   const { required = [], ignored = [] } = gitlab.spec?.components ?? {};
-  const sorted = objects.toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+  // An object that carries two sets of labels is seen twice.
+  const unique = new Map(objects.map((object) => [object.metadata.uid, object]));
+  const sorted = [...unique.values()].sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
   const pods = sorted
     .filter((object) => object.kind === 'Pod')
     .filter(({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed');

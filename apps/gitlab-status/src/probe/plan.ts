@@ -5,15 +5,17 @@ import { type Installation, workloadsOf } from '../judgement/installation.ts';
 import { isServing } from '../judgement/pods.ts';
 import { ownFault } from '../judgement/serving.ts';
 
-export type ProbePlan =
-  | { readonly skipped: string }
-  | {
-      /** To try in order, until one accepts the connection. */
-      readonly urls: readonly string[];
-      readonly intervalMs: number;
-      /** When this changes, the last answer may be wrong and is not left to stand for an interval. */
-      readonly backendsDown: readonly string[];
-    };
+export interface ProbeTarget {
+  /** Tells a resource from its predecessor of the same name, and from itself on another release. */
+  readonly instance: string;
+  /** To try in order, until one can be reached. */
+  readonly urls: readonly string[];
+  readonly intervalMs: number;
+  /** When this changes, the last answer may be wrong and is not left to stand for an interval. */
+  readonly backendsDown: readonly string[];
+}
+
+export type ProbePlan = ProbeTarget | { readonly skipped: string };
 
 const MAX_PODS_TRIED = 3;
 const DEFAULT_INTERVAL = '30s';
@@ -31,6 +33,7 @@ export function planProbe(gitlab: GitLab, installation: Installation): ProbePlan
   const urls = [...new Set(pods.flatMap((pod) => readinessUrl(pod) ?? []))];
   if (urls.length === 0) return { skipped: 'no Ready webservice pod has an IP and a web port' };
   return {
+    instance: [gitlab.metadata.uid, installation.release].join('/'),
     urls: urls.slice(0, MAX_PODS_TRIED),
     intervalMs: Math.max(1000, durationMs(interval)),
     backendsDown: installation.components

@@ -1,0 +1,29 @@
+import { type ControllerDefinition, load } from '@keelson/operator';
+import { pipeline } from '@keelson/tasks';
+import { ensureBackendsAreProbed } from './operations/ensure-backends-are-probed.ts';
+import { ensureStatusIsCurrent } from './operations/ensure-status-is-current.ts';
+import { ensureTLSPolicyIsObserved } from './operations/ensure-tls-policy-is-observed.ts';
+import { ensureWorkloadsAreObserved } from './operations/ensure-workloads-are-observed.ts';
+import { gitlabKey, type Service } from './service.ts';
+import { triggers } from './triggers.ts';
+import { gitlabs } from './views.ts';
+
+export function gitlabController(service: Service): ControllerDefinition {
+  const { cluster, events, prober } = service;
+  return {
+    name: 'gitlab',
+    triggers: triggers(service),
+    // A status that could not be written must not stay stale for long after the cause has passed.
+    backoff: { firstMs: 5, maxMs: 10_000 },
+    task: pipeline('gitlab', [
+      load(cluster, gitlabs, gitlabKey, {
+        whenGone: (key) => prober.forget(key),
+        whenInvalid: (gitlab, problem) => events.warning(gitlab, 'InvalidSpec', problem),
+      }),
+      ensureWorkloadsAreObserved(service),
+      ensureBackendsAreProbed(service),
+      ensureTLSPolicyIsObserved(service),
+      ensureStatusIsCurrent(service),
+    ]),
+  };
+}

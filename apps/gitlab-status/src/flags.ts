@@ -1,0 +1,3 @@
+import { busFlags } from '@keelson/bus';
+
+export const flags = { ...busFlags };

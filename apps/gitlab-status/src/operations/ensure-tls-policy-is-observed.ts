@@ -1,0 +1,16 @@
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { tlsCondition } from '../judgement/tls.ts';
+import { gitlabKey, type Service, tlsKey } from '../service.ts';
+
+/** Works out TLSReady from what the bus has said of the policy in `spec.tlsPolicyRef`. */
+export function ensureTLSPolicyIsObserved({ policies }: Service): Task {
+  return operation('ensureTLSPolicyIsObserved', async ({ state }) => {
+    const { metadata, spec } = state.get(gitlabKey);
+    if (!spec?.tlsPolicyRef) return continueProcessing();
+
+    await policies.settled;
+    const ref = { namespace: metadata.namespace, ...spec.tlsPolicyRef };
+    state.set(tlsKey, tlsCondition(ref, policies.get(ref)));
+    return continueProcessing();
+  });
+}

@@ -1,0 +1,86 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { BackendCheck } from '@keelson/apis/gitlab';
+import type { ProbeTarget } from './plan.ts';
+import { probe, type ProbeResult } from './request.ts';
+
+/** A Redis check alone can take 10 s. */
+const TIMEOUT_MS = 15_000;
+
+export interface Probing {
+  /** The latest answer. None until the first probe has ended. */
+  readonly checks: readonly BackendCheck[] | undefined;
+  readonly startedAtMs: number;
+}
+
+interface Entry extends Probing {
+  checks: readonly BackendCheck[] | undefined;
+  target: ProbeTarget;
+  readonly stop: AbortController;
+}
+
+/** Probes each instance on its own timer, so that no reconcile and no other instance waits. */
+export class Prober {
+  readonly #entries = new Map<string, Entry>();
+  readonly #listeners = new Set<(key: string) => void>();
+  readonly #onResult: (result: ProbeResult) => void;
+
+  constructor(onResult: (result: ProbeResult) => void) {
+    this.#onResult = onResult;
+  }
+
+  /** Tells when an instance has its first answer, or a different one. Returns how to stop. */
+  subscribe(listener: (key: string) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Starts or redirects an instance's probes, and returns at once with what is known so far. */
+  follow(key: string, target: ProbeTarget): Probing {
+    const current = this.#entries.get(key);
+    if (current && isDeepStrictEqual(essence(current.target), essence(target))) {
+      current.target = target;
+      return current;
+    }
+    current?.stop.abort();
+    const kept = current?.target.instance === target.instance ? current : undefined;
+    const entry = {
+      target,
+      checks: kept?.checks,
+      startedAtMs: kept?.startedAtMs ?? performance.now(),
+      stop: new AbortController(),
+    };
+    this.#entries.set(key, entry);
+    this.#poll(key, entry).catch((error: unknown) => {
+      if (!entry.stop.signal.aborted) throw error;
+    });
+    return entry;
+  }
+
+  forget(key: string): void {
+    this.#entries.get(key)?.stop.abort();
+    this.#entries.delete(key);
+  }
+
+  stop(): void {
+    for (const key of this.#entries.keys()) this.forget(key);
+  }
+
+  async #poll(key: string, entry: Entry): Promise<void> {
+    const { signal } = entry.stop;
+    for (;;) {
+      const result = await probe(entry.target.urls, { timeoutMs: TIMEOUT_MS, signal });
+      this.#onResult(result);
+      if (!isDeepStrictEqual(entry.checks, result.checks)) {
+        entry.checks = result.checks;
+        for (const listener of this.#listeners) listener(key);
+      }
+      await delay(entry.target.intervalMs, undefined, { signal });
+    }
+  }
+}
+
+/** A change of the fallback pods alone is no reason to cut a probe short. */
+function essence({ urls, ...rest }: ProbeTarget): object {
+  return { url: urls[0], ...rest };
+}

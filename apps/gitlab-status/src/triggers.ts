@@ -1,0 +1,58 @@
+import { type Cache, keyOf } from '@keelson/kube';
+import { changesTo, type Trigger } from '@keelson/operator';
+import { BROKEN_WATCH_GRACE_MS } from './operations/ensure-workloads-are-observed.ts';
+import type { Service } from './service.ts';
+import { gitlabs, releaseKeysOf, releaseViews } from './views.ts';
+
+/** A timer may fire a little early by the wall clock. */
+const TIMER_SLACK_MS = 100;
+
+export function triggers({ cluster, policies, prober }: Service): Trigger[] {
+  const instances = cluster.cache(gitlabs);
+  const caches = releaseViews.map((view) => cluster.cache(view));
+  const everyKey = (): string[] => instances.list().map(keyOf);
+
+  const policyChanges: Trigger = (enqueue) => {
+    policies.onChange((policy) => {
+      const affected = policy
+        ? instances.lookup('tlsPolicy', keyOf(policy))
+        : instances.list().filter(({ spec }) => spec?.tlsPolicyRef);
+      for (const gitlab of affected) enqueue(keyOf(gitlab));
+    });
+    return () => undefined;
+  };
+
+  return [
+    changesTo(instances, { ignoreOwnWrites: true }),
+    ...caches.map((cache) =>
+      changesTo(cache, {
+        map: (object) =>
+          releaseKeysOf(object).flatMap((key) => instances.lookup('release', key).map(keyOf)),
+      }),
+    ),
+    ...caches.map((cache) => healthOf(cache, everyKey)),
+    (enqueue) => prober.subscribe(enqueue),
+    policyChanges,
+  ];
+}
+
+/** Fires when a cache fills, breaks or mends, and again when a break has outlasted its grace. */
+function healthOf(cache: Pick<Cache, 'onStatusChange' | 'problem'>, keys: () => string[]): Trigger {
+  return (enqueue) => {
+    let timer: NodeJS.Timeout | undefined;
+    const fire = (): void => keys().forEach((key) => enqueue(key));
+    const awaitGrace = (): void => {
+      clearTimeout(timer);
+      if (cache.problem) timer = setTimeout(fire, BROKEN_WATCH_GRACE_MS + TIMER_SLACK_MS);
+    };
+    awaitGrace();
+    const unsubscribe = cache.onStatusChange(() => {
+      fire();
+      awaitGrace();
+    });
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+    };
+  };
+}

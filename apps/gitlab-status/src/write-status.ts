@@ -1,0 +1,18 @@
+import { GitLab, type GitLabStatus } from '@keelson/apis/gitlab';
+import { updateStatus } from '@keelson/kube';
+import type { RuntimeContext } from '@keelson/tasks';
+import { gitlabKey, type Service } from './service.ts';
+import { transitions } from './transitions.ts';
+
+/** Writes the status if it differs, and only then records its transitions as Events. */
+export async function writeStatus(
+  { cluster, events }: Service,
+  status: GitLabStatus,
+  context: RuntimeContext,
+): Promise<void> {
+  const gitlab = context.state.get(gitlabKey);
+  await updateStatus(cluster.client, GitLab, gitlab, (draft) => (draft.status = status), context);
+  for (const { type, reason, message } of transitions(gitlab.status, status)) {
+    events[type](gitlab, reason, message);
+  }
+}
