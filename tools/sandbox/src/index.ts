@@ -1,0 +1,7 @@
+export { eventually } from '@keelson/servers';
+export type { SandboxCluster } from './cluster.ts';
+export { type CrdSet, smallCrd, upstreamDir } from './crds.ts';
+export type { Identity } from './identity.ts';
+export { type Sandbox, type SandboxOptions, startSandbox } from './sandbox.ts';
+export type { Replica } from './service/replica.ts';
+export type { InstallOptions, Service } from './service/service.ts';
