@@ -1,0 +1,90 @@
+import type { Manifest, ManifestWorkSpec } from '@keelson/apis/ocm';
+import { ApiError, jsonEqual, type OwnerReference } from '@keelson/kube';
+import { isAllowed, userOf } from '../access-review.ts';
+import { isOrphaned, settingFor } from './configs.ts';
+import type { Address, LiveObject, ManagedObjects } from './managed-objects.ts';
+
+export interface Application {
+  readonly objects: ManagedObjects;
+  readonly spec: ManifestWorkSpec;
+  readonly owner: OwnerReference;
+  readonly address: Address;
+  readonly manifest: Manifest;
+}
+
+const CONFLICT_TRIES = 4;
+
+/** Writes one manifest by its update strategy, and gives the object if there is one. */
+export async function applyManifest(application: Application): Promise<LiveObject | undefined> {
+  await checkExecutor(application);
+  for (let tries = 1; ; tries++) {
+    try {
+      return await byStrategy(application);
+    } catch (error) {
+      if (tries === CONFLICT_TRIES || !(error instanceof ApiError && error.stale)) throw error;
+    }
+  }
+}
+
+async function byStrategy(application: Application): Promise<LiveObject | undefined> {
+  const { objects, spec, address, manifest } = application;
+  const { type = 'Update', serverSideApply = {} } =
+    settingFor(spec, address, 'updateStrategy') ?? {};
+  if (type === 'ReadOnly') return objects.get(address);
+  if (type === 'ServerSideApply') {
+    const { fieldManager = 'work-agent', force = false, ignoreFields = [] } = serverSideApply;
+    if (ignoreFields.length > 0) throw new Error('the stand-in does not implement ignoreFields');
+    return own(application, await objects.apply(address, manifest, fieldManager, force));
+  }
+  const live = await objects.get(address);
+  if (!live) {
+    const metadata = { ...manifest.metadata, ownerReferences: ownersOf(application, []) };
+    return objects.create(address, { ...manifest, metadata });
+  }
+  return type === 'CreateOnly' ? own(application, live) : replace(application, live);
+}
+
+/** A full PUT: only labels, annotations, owners and finalizers survive from the live object. */
+async function replace(application: Application, live: LiveObject): Promise<LiveObject> {
+  const { objects, address, manifest } = application;
+  const { labels = {}, annotations = {}, ownerReferences = [] } = live.metadata;
+  const merged = {
+    labels: { ...labels, ...manifest.metadata.labels },
+    annotations: { ...annotations, ...manifest.metadata.annotations },
+    ownerReferences: ownersOf(application, ownerReferences),
+  };
+  const contentOf = ({ metadata, status, ...content }: Manifest): object => content;
+  const unchanged =
+    jsonEqual(merged, { labels, annotations, ownerReferences }) &&
+    jsonEqual(contentOf(manifest), contentOf(live));
+  if (unchanged) return live;
+  const { finalizers, resourceVersion } = live.metadata;
+  const metadata = { ...manifest.metadata, ...merged, finalizers, resourceVersion };
+  return objects.put(address, { ...manifest, metadata });
+}
+
+async function own(application: Application, live: LiveObject): Promise<LiveObject> {
+  const before = live.metadata.ownerReferences ?? [];
+  const after = ownersOf(application, before);
+  if (jsonEqual(before, after)) return live;
+  return application.objects.setOwners(application.address, live, after);
+}
+
+function ownersOf({ spec, address, owner }: Application, now: OwnerReference[]): OwnerReference[] {
+  if (isOrphaned(spec, address)) return now.filter(({ uid }) => uid !== owner.uid);
+  return now.some(({ uid }) => uid === owner.uid) ? now : [...now, owner];
+}
+
+async function checkExecutor({ objects, spec, address }: Application): Promise<void> {
+  const account = spec.executor?.subject.serviceAccount;
+  if (!account) return;
+  const { group, resource } = address;
+  const verbs = ['get', 'create', 'update', 'patch'];
+  for (const verb of isOrphaned(spec, address) ? verbs : [...verbs, 'delete']) {
+    const allowed = await isAllowed(objects.cluster, {
+      user: userOf({ ...account, namespace: objects.namespaceOf(account.namespace) }),
+      resourceAttributes: { verb, group, resource, ...objects.refOf(address) },
+    });
+    if (!allowed) throw new Error(`not allowed to apply the resource ${resource} ${address.name}`);
+  }
+}
