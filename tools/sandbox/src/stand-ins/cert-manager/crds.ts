@@ -1,0 +1,42 @@
+import { Certificate, ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
+import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/apis/gateway';
+import { openObject, smallCrd, type CrdSet } from '../../crds.ts';
+
+const text = { type: 'string' };
+
+function requiring(properties: Record<string, object>): Record<string, unknown> {
+  return { ...openObject, required: Object.keys(properties), properties };
+}
+
+const named = requiring({ name: text });
+const listeners = { type: 'array', minItems: 1, maxItems: 64, items: named };
+const routeSpec = { default: {} };
+const printerColumns = [
+  { name: 'Ready', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].status' },
+];
+
+export const certManagerCrds: CrdSet = {
+  upstream: 'cert-manager',
+  small: [
+    smallCrd(Certificate, {
+      spec: requiring({ secretName: text, issuerRef: named }),
+      printerColumns: [
+        ...printerColumns,
+        { name: 'Secret', type: 'string', jsonPath: '.spec.secretName' },
+      ],
+    }),
+    smallCrd(Issuer, { printerColumns }),
+    smallCrd(ClusterIssuer, { printerColumns }),
+  ],
+};
+
+export const gatewayApiCrds: CrdSet = {
+  upstream: 'gateway-api',
+  small: [
+    smallCrd(GatewayClass),
+    smallCrd(Gateway, { spec: requiring({ gatewayClassName: text, listeners }) }),
+    smallCrd(ListenerSet, { spec: requiring({ parentRef: named, listeners }) }),
+    smallCrd(HTTPRoute, { spec: routeSpec }),
+    smallCrd(GRPCRoute, { spec: routeSpec }),
+  ],
+};

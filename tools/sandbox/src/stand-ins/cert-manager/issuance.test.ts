@@ -1,0 +1,39 @@
+import { expect, it } from 'vitest';
+import { needForIssuance, secretFor, writerOf } from './issuance.ts';
+
+const certificate = (spec = {}, metadata = {}) => ({
+  metadata: { namespace: 'shop', name: 'web', ...metadata },
+  spec: {
+    secretName: 'tls',
+    issuerRef: { name: 'ca' },
+    dnsNames: ['a', 'b'],
+    duration: '2h',
+    ...spec,
+  },
+});
+const secret = secretFor(certificate());
+
+it.each([
+  [{ dnsNames: ['b', 'a'] }, {}, undefined],
+  [{ issuerRef: { name: 'ca', kind: 'Issuer', group: 'cert-manager.io' } }, {}, undefined],
+  [{ duration: '120m', renewBefore: '1h' }, { labels: { a: 'b' } }, undefined],
+  [{ duration: undefined }, {}, undefined],
+  [{}, { name: 'renamed' }, 'IncorrectCertificate'],
+  [{ issuerRef: { name: 'ca', kind: 'ClusterIssuer' } }, {}, 'IncorrectIssuer'],
+  [{ privateKey: { size: 4096 } }, {}, 'SecretMismatch'],
+  [{ dnsNames: ['a'] }, {}, 'RequestChanged'],
+  [{ usages: ['any'] }, {}, 'RequestChanged'],
+  [{ commonName: 'a' }, {}, 'RequestChanged'],
+  [{ duration: '3h' }, {}, 'RequestChanged'],
+])('a change to %j %j needs the issuance %s', (spec, metadata, reason) => {
+  expect(needForIssuance(certificate(spec, metadata), secret)?.reason).toBe(reason);
+});
+
+it('lets the Certificate that a Secret was issued for keep it, and else the oldest', () => {
+  const rivals = [
+    certificate({}, { creationTimestamp: '2026-01-02T00:00:00Z' }),
+    certificate({}, { name: 'yesterday', creationTimestamp: '2026-01-01T00:00:00Z' }),
+  ];
+  expect(writerOf(rivals, secret)).toBe('web');
+  expect(writerOf(rivals, undefined)).toBe('yesterday');
+});
