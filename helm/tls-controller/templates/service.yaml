@@ -1,4 +1,5 @@
 {{- define "tls-controller.service" -}}
+leaseName: f139389e.kuadrant.io
 rules:
   # `get` is for the live reads before a deletion and for the readiness gate.
   - apiGroups: [kuadrant.io]

@@ -29,10 +29,7 @@ export type Acceptance = Rejection | { readonly accepted: true; readonly spec: T
 
 /** Worked out from the graph alone, never from a stored status. The first failing check decides. */
 export function acceptanceOf({ graph, missing }: Facts, policy: PolicyNode): Acceptance {
-  if (missing.length > 0) {
-    const message = `[${missing.join(', ')}] is not installed; the policy takes effect as soon as it is`;
-    return reject('MissingDependency', message);
-  }
+  if (missing.length > 0) return missingDependencies(missing);
   const { spec } = policy.object;
   if (!spec)
     return reject('Invalid', 'TLSPolicy is invalid: spec needs a targetRef and an issuerRef');
@@ -56,6 +53,11 @@ export function acceptanceOf({ graph, missing }: Facts, policy: PolicyNode): Acc
       ? `TLSPolicy is invalid: ${problems.join('; ')}`
       : 'TLSPolicy target is invalid: unable to find issuer';
   return { ...reject('Invalid', message), ...(lacksIssuer && { lacksIssuer }) };
+}
+
+export function missingDependencies(missing: readonly Dependency[]): Rejection {
+  const message = `[${missing.join(', ')}] is not installed; the policy takes effect as soon as it is`;
+  return reject('MissingDependency', message);
 }
 
 /** Of the policies attached to this very target, the one that puts the others in conflict. */

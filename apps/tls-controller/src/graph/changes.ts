@@ -23,11 +23,19 @@ export function applyChange(graph: Graph, before?: GraphObject, after?: GraphObj
 
 /** Updates the graph, and says what either the old or the new object could have a bearing on. */
 export function trackChange(graph: Graph, before?: GraphObject, after?: GraphObject): Work {
-  const formerly = dependants(graph, before);
+  // Every route that attaches changes its Gateway's status, which no other route depends on.
+  const isLocal =
+    after?.kind === 'Gateway' && before?.metadata.generation === after.metadata.generation;
+  const dependants = (object: GraphObject | undefined): Node[] => {
+    const [node] = object ? nodesOf(object) : [];
+    return node ? [node, ...(isLocal ? [] : readersOf(graph, node))] : [];
+  };
+
+  const formerly = dependants(before);
   // The change may split a scope, so every former member is asked where it belongs afterwards.
   const formerMembers = scopesAround(graph, formerly).flatMap(({ nodes }) => nodes);
   applyChange(graph, before, after);
-  return workFor(graph, [...formerly, ...formerMembers, ...dependants(graph, after)]);
+  return workFor(graph, [...formerly, ...formerMembers, ...dependants(after)]);
 }
 
 export function allWork(graph: Graph): Work {
@@ -39,11 +47,6 @@ function workFor(graph: Graph, nodes: readonly Node[]): Work {
     scopes: scopesAround(graph, nodes).map(({ key }) => key),
     routes: [...new Set(nodes.filter(isRoute).map(({ id }) => id))],
   };
-}
-
-function dependants(graph: Graph, object: GraphObject | undefined): Node[] {
-  const [node] = object ? nodesOf(object) : [];
-  return node ? [node, ...readersOf(graph, node)] : [];
 }
 
 /** The nodes outside its own scope whose outcome depends on this one. */

@@ -94,7 +94,7 @@ export const listenerNamesake = link<ListenerNode, CertificateNode>(
   { kinds: ['Certificate'], keys: ({ object }) => [keyOf(object)] },
 );
 
-const LINKS = [
+export const LINKS = [
   classGateway,
   gatewayListener,
   gatewayListenerSet,
@@ -105,8 +105,8 @@ const LINKS = [
   listenerNamesake,
 ];
 
-export function graphOf(objects: Iterable<GraphObject> = []): Graph {
-  const graph = new Topology<Node>(LINKS);
+export function graphOf(objects: Iterable<GraphObject> = [], links = LINKS): Graph {
+  const graph = new Topology<Node>(links);
   for (const node of [...objects].flatMap(nodesOf)) graph.set(node);
   return graph;
 }

@@ -1,0 +1,32 @@
+import type { TLSPolicy } from '@keelson/apis/kuadrant';
+import type { Description } from '@keelson/bus';
+import { findCondition } from '@keelson/kube';
+import { ISSUES_PREFIX } from './decisions/policy-status.ts';
+import { isOnlyWaiting } from './decisions/readiness.ts';
+
+/** How a policy stands, going by its status. It is Ready only while Enforced for its present spec. */
+export function describePolicy({ metadata, spec, status }: TLSPolicy): Description | undefined {
+  const conditions = status?.conditions;
+  const deciding = findCondition(conditions, 'Enforced') ?? findCondition(conditions, 'Accepted');
+  if (!deciding) return undefined;
+
+  const common = { conditions, details: spec && { gateway: spec.targetRef.name } };
+  if (metadata.deletionTimestamp) {
+    return {
+      ...common,
+      health: 'Progressing',
+      reason: 'Deleting',
+      message: 'TLSPolicy is being deleted',
+    };
+  }
+  if (status?.observedGeneration !== metadata.generation) {
+    const message = 'TLSPolicy has changed, and its status has yet to follow';
+    return { ...common, health: 'Progressing', reason: 'Reconciling', message };
+  }
+  const { type, reason, message } = deciding;
+  if (type === 'Enforced' && deciding.status === 'True') {
+    return { ...common, health: 'Ready', reason, message };
+  }
+  const health = isOnlyWaiting(message.replace(ISSUES_PREFIX, '')) ? 'Progressing' : 'Failing';
+  return { ...common, health, reason, message };
+}

@@ -1,0 +1,66 @@
+import { Certificate } from '@keelson/apis/cert-manager';
+import { TLSPolicy } from '@keelson/apis/kuadrant';
+import type { GateVerdict } from '@keelson/bus';
+import { keyOf, type ObjectRef } from '@keelson/kube';
+import type { RuntimeContext } from '@keelson/tasks';
+import pMap from 'p-map';
+import { missingDependencies, type Facts } from './decisions/acceptance.ts';
+import { assess, type Assessment } from './decisions/assessment.ts';
+import { planCertificates } from './decisions/certificate-plan.ts';
+import { verdictOn } from './decisions/policy-status.ts';
+import { idOf } from './graph/nodes.ts';
+import { scopeAround } from './graph/scope.ts';
+import { Snapshot } from './graph/snapshot.ts';
+import type { Dependencies } from './operations/pass.ts';
+
+const MAX_READS_AT_ONCE = 8;
+
+/**
+ * Whether a policy is enforced now. Its stored status may predate a change to its Gateway, issuer
+ * or Certificates, so all of those are read live and judged afresh.
+ */
+export async function checkPolicy(
+  ref: ObjectRef & { readonly namespace: string },
+  { cluster, watched }: Dependencies,
+  context: RuntimeContext,
+): Promise<GateVerdict> {
+  const { graph, missing } = watched;
+  if (missing.length > 0) {
+    const { reason, message } = missingDependencies(missing);
+    return { passed: false, reason, message };
+  }
+
+  if (!watched.covers(ref.namespace)) {
+    const message = `The tls-controller does not watch the namespace ${ref.namespace}: add it to watchNamespaces`;
+    return { passed: false, reason: 'NotWatched', message };
+  }
+
+  const known = graph.get(idOf(TLSPolicy, ref));
+  const snapshot = new Snapshot(
+    graph,
+    known ? [scopeAround(graph, known)] : [],
+    cluster.loader,
+    context,
+  );
+  const facts = { graph: snapshot.graph, missing };
+  await snapshot.refreshPolicy(ref);
+  await pMap(
+    assessmentOf(facts, ref)?.wanted ?? [],
+    ({ certificate }) => snapshot.refresh(Certificate, certificate.metadata),
+    { concurrency: MAX_READS_AT_ONCE },
+  );
+
+  const assessment = assessmentOf(facts, ref);
+  if (!assessment) {
+    const message = `TLSPolicy ${keyOf(ref)} does not exist, or is being deleted`;
+    return { passed: false, reason: 'NotFound', message };
+  }
+  const { status, reason, message } = verdictOn(assessment, new Map());
+  return { passed: status === 'True', reason, message };
+}
+
+function assessmentOf(facts: Facts, ref: ObjectRef): Assessment | undefined {
+  const policy = facts.graph.get(idOf(TLSPolicy, ref));
+  if (policy?.kind !== 'TLSPolicy') return undefined;
+  return assess(facts, planCertificates(facts, scopeAround(facts.graph, policy)), policy);
+}

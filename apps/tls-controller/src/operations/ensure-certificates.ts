@@ -1,0 +1,36 @@
+import { Certificate } from '@keelson/apis/cert-manager';
+import { ApiError, isAlreadyExists, keyOf } from '@keelson/kube';
+import { asError, mergeOutcomes, operation, requeue, type Task } from '@keelson/tasks';
+import { attemptEach, planKey, writeResultsKey, type Dependencies } from './pass.ts';
+
+/**
+ * Creates the wanted Certificates that are missing and updates those that differ. An update carries
+ * the version that the plan saw, so it cannot land on a Certificate that has changed hands.
+ */
+export function ensureCertificates({ cluster: { client } }: Dependencies): Task {
+  return operation('ensure certificates', async (context) => {
+    const due = context.state
+      .get(planKey)
+      .wanted.filter((each) => each.certificate !== each.existing);
+    const results = new Map<string, Certificate | Error>();
+    context.state.set(writeResultsKey, results);
+
+    const outcome = await attemptEach(due, async ({ certificate, existing }) => {
+      const { name } = certificate.metadata;
+      try {
+        results.set(
+          name,
+          await client[existing ? 'update' : 'create'](Certificate, certificate, context),
+        );
+        const message = existing ? 'Updated a Certificate' : 'Created a Certificate';
+        context.logger.info({ certificate: keyOf(certificate) }, message);
+      } catch (error) {
+        // The cache is behind, which is nothing to report. The next pass sees what is there.
+        if (isAlreadyExists(error) || (error instanceof ApiError && error.stale)) return;
+        results.set(name, asError(error));
+        throw error;
+      }
+    });
+    return results.size < due.length ? mergeOutcomes([outcome, requeue()]) : outcome;
+  });
+}

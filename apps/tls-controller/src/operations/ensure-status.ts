@@ -1,0 +1,47 @@
+import { Gateway } from '@keelson/apis/gateway';
+import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { findCondition } from '@keelson/kube';
+import { mergeOutcomes, operation, type RuntimeContext, type Task } from '@keelson/tasks';
+import type { Assessment } from '../decisions/assessment.ts';
+import { policyStatus } from '../decisions/policy-status.ts';
+import { attemptEach, planKey, writeResultsKey, type Dependencies } from './pass.ts';
+
+/** Reports on each policy, and marks the Gateways and listeners that policies affect. */
+export function ensureStatus(dependencies: Dependencies): Task {
+  return operation('ensure status', async (context) => {
+    const { assessments, gateways } = context.state.get(planKey);
+    const outcomes = await Promise.all([
+      attemptEach(assessments, (assessment) => report(assessment, dependencies, context)),
+      attemptEach(gateways, ({ gateway, status }) =>
+        dependencies.watched.writeStatus(Gateway, gateway, status, context),
+      ),
+    ]);
+    return mergeOutcomes(outcomes);
+  });
+}
+
+async function report(
+  assessment: Assessment,
+  { watched, events }: Dependencies,
+  context: RuntimeContext,
+): Promise<void> {
+  const results = context.state.get(writeResultsKey);
+  // A write that met an outdated cache is about to be tried again. Reporting it would only flap.
+  const isUndecided = assessment.wanted.some(
+    ({ certificate, existing }) =>
+      certificate !== existing && !results.has(certificate.metadata.name),
+  );
+  if (isUndecided) return;
+
+  const policy = assessment.policy.object;
+  const status = policyStatus(assessment, results);
+  await watched.writeStatus(TLSPolicy, policy, status, context);
+
+  // The status remembers what has been said, so that a restart repeats no Event.
+  const [before, after] = [policy.status, status].map(
+    (each) => findCondition(each?.conditions, 'Enforced')?.message,
+  );
+  for (const note of assessment.skipped) {
+    if (after?.includes(note) && !before?.includes(note)) events.warning(policy, 'Skipped', note);
+  }
+}

@@ -1,0 +1,122 @@
+import { Certificate, ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
+import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/apis/gateway';
+import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { ApiError, Client, keyOf, loadConnection, type Kind } from '@keelson/kube';
+import { asError } from '@keelson/tasks';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { idOf, type GraphObject } from '../graph/nodes.ts';
+import { around, drawableGraph, drawDot, drawTree, printable } from './picture.ts';
+
+const KINDS: readonly Kind[] = [
+  GatewayClass,
+  Gateway,
+  ListenerSet,
+  HTTPRoute,
+  GRPCRoute,
+  TLSPolicy,
+  Issuer,
+  ClusterIssuer,
+  Certificate,
+];
+
+const EXAMPLES = `
+Examples:
+  keelson topology
+  keelson topology -n gateways tlspolicy/gitlab
+  keelson topology -n gateways 'gateway/gitlab#web'
+  keelson topology -o dot | dot -Tsvg > topology.svg`;
+
+interface Subject {
+  readonly kind: Kind;
+  readonly name: string;
+  readonly listener: string | undefined;
+}
+
+interface Options {
+  readonly kubeconfig?: string;
+  readonly namespace?: string;
+  readonly output: 'tree' | 'dot';
+}
+
+export async function runTopologyCommand(args: readonly string[]): Promise<void> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', () => process.exit(0));
+  const command = new Command('keelson topology')
+    .description(
+      'Prints the graph of Gateways, TLSPolicies and Certificates, marking what is not ready.',
+    )
+    .argument('[kind/name]', 'print only the part around this object', parseSubject)
+    .option('-n, --namespace <name>', "the object's namespace; alone, print only that namespace")
+    .addOption(
+      new Option('-o, --output <format>', 'format').choices(['tree', 'dot']).default('tree'),
+    )
+    .option('--kubeconfig <path>', 'default: KUBECONFIG, then ~/.kube/config')
+    .addHelpText('after', EXAMPLES)
+    .action(printTopology);
+  try {
+    await command.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    warn(asError(error).message);
+    process.exitCode = 1;
+  }
+}
+
+/** Takes a kind as kubectl does: singular or plural, in any case, with or without its group. */
+function parseSubject(text: string): Subject {
+  const [, typed = '', name = '', listener] =
+    /^([^./]+)[^/]*\/([^/#]+)(?:#(.+))?$/.exec(text) ?? [];
+  const kind = KINDS.find((each) =>
+    [each.kind.toLowerCase(), each.plural].includes(typed.toLowerCase()),
+  );
+  if (kind) return { kind, name, listener };
+  const known = KINDS.map((each) => each.kind.toLowerCase()).join(', ');
+  throw new InvalidArgumentError(`Write kind/name, where the kind is one of ${known}.`);
+}
+
+async function printTopology(subject: Subject | undefined, options: Options): Promise<void> {
+  const connection = loadConnection({ path: options.kubeconfig, env: process.env });
+  const namespace = options.namespace ?? connection.namespace ?? 'default';
+  const client = new Client(connection);
+  const lists = await Promise.all(KINDS.map((kind) => read(client, kind, namespace))).finally(() =>
+    client.close(),
+  );
+  const graph = drawableGraph(lists.flat());
+
+  let nodes = graph.all.items();
+  if (subject) {
+    const ref = { name: subject.name, namespace: subject.kind.namespaced ? namespace : undefined };
+    const node = graph.get(idOf(subject.kind, ref, subject.listener));
+    const name = keyOf(ref) + (subject.listener ? `#${subject.listener}` : '');
+    if (!node)
+      throw new Error(`There is no ${subject.kind.kind} ${name}: check the name and --namespace`);
+    nodes = around(graph, [node]);
+  } else if (options.namespace) {
+    nodes = around(
+      graph,
+      nodes.filter(({ object }) => object.metadata.namespace === namespace),
+    );
+  }
+  if (nodes.length === 0) warn('Found no Gateways, TLSPolicies, issuers or Certificates');
+  process.stdout.write((options.output === 'dot' ? drawDot : drawTree)(graph, nodes));
+}
+
+/** Reads every namespace, since routes cross them, and falls back to one for a user who may not. */
+async function read(client: Client, kind: Kind, namespace: string): Promise<GraphObject[]> {
+  for (const scope of kind.namespaced ? [{}, { namespace }] : [{}]) {
+    try {
+      const objects = (await client.list(kind, scope)) as GraphObject[];
+      if (scope.namespace)
+        warn(`You may not list all ${kind.plural}: showing those in ${namespace}`);
+      return objects;
+    } catch (error) {
+      if (error instanceof ApiError && error.missingKind) return [];
+      if (!(error instanceof ApiError && error.code === 403)) throw error;
+    }
+  }
+  warn(`You may not list ${kind.plural}: they are left out`);
+  return [];
+}
+
+function warn(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
