@@ -1,5 +1,5 @@
 import { CallError } from './call-error.ts';
-import { type Codec, nameOf } from './codec.ts';
+import { bytesOf, type Codec, nameOf } from './codec.ts';
 import { keelson } from './generated/messages.js';
 
 const { CallFailure, CallFailureCode } = keelson.v1;
@@ -12,10 +12,10 @@ const codes = {
 export const failureCodec: Codec<CallError> = {
   type: 'keelson.v1.CallFailure',
   encode: ({ reason, message }) =>
-    CallFailure.encode({
+    bytesOf(CallFailure, {
       ...((reason === 'Refused' || reason === 'Invalid') && { code: codes[reason] }),
       message,
-    }).finish(),
+    }),
   decode(bytes) {
     const { code, message } = CallFailure.decode(bytes);
     return new CallError(

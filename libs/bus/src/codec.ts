@@ -1,3 +1,5 @@
+import protobuf from 'protobufjs/minimal.js';
+
 /** Turns one protobuf message into plain data, and back. */
 export interface Codec<T> {
   /** The message's full protobuf name, which is also its CloudEvents type. */
@@ -13,4 +15,19 @@ export function nameOf<Name extends string, Code>(
   code: Code,
 ): Name | undefined {
   return (Object.keys(codes) as Name[]).find((name) => codes[name] === code);
+}
+
+/** Half a surrogate pair would be written as bytes that no decoder accepts. */
+class WellFormedWriter extends protobuf.BufferWriter {
+  override string(value: string): protobuf.Writer {
+    return this.bytes(Buffer.from(value));
+  }
+}
+
+/** Encodes with a generated message class. */
+export function bytesOf<T>(
+  type: { encode(message: T, writer: protobuf.Writer): protobuf.Writer },
+  message: NoInfer<T>,
+): Uint8Array {
+  return type.encode(message, new WellFormedWriter()).finish();
 }

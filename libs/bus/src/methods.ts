@@ -1,4 +1,4 @@
-import { type Codec, nameOf } from './codec.ts';
+import { bytesOf, type Codec, nameOf } from './codec.ts';
 import { keelson } from './generated/messages.js';
 
 const wire = keelson.v1;
@@ -23,12 +23,12 @@ function gateServedBy(service: string): Method<{ readonly name: string }, GateVe
     name: 'CheckGate',
     request: {
       type: 'keelson.v1.CheckGateRequest',
-      encode: (request) => wire.CheckGateRequest.encode(request).finish(),
+      encode: (request) => bytesOf(wire.CheckGateRequest, request),
       decode: (bytes) => ({ name: wire.CheckGateRequest.decode(bytes).name }),
     },
     response: {
       type: 'keelson.v1.CheckGateResponse',
-      encode: (verdict) => wire.CheckGateResponse.encode(verdict).finish(),
+      encode: (verdict) => bytesOf(wire.CheckGateResponse, verdict),
       decode(bytes) {
         const { passed, reason, message } = wire.CheckGateResponse.decode(bytes);
         return { passed, reason, message };
@@ -113,7 +113,7 @@ export const runPipeline: Method<PipelineCall, PipelineProgress> = {
   request: {
     type: 'keelson.v1.RunPipelineRequest',
     encode: ({ spec, ...call }) =>
-      wire.RunPipelineRequest.encode({
+      bytesOf(wire.RunPipelineRequest, {
         ...call,
         spec: {
           resolver: spec.pipeline.pipelineRef.resolver,
@@ -122,7 +122,7 @@ export const runPipeline: Method<PipelineCall, PipelineProgress> = {
           serviceAccount: spec.serviceAccount,
           timeouts: knownTimeouts(spec.timeouts),
         },
-      }).finish(),
+      }),
     decode(bytes) {
       const { key, spec, started, labels } = wire.RunPipelineRequest.decode(bytes);
       return { key, spec: specFrom(spec ?? {}), started, labels: { ...labels } };
@@ -131,7 +131,7 @@ export const runPipeline: Method<PipelineCall, PipelineProgress> = {
   response: {
     type: 'keelson.v1.RunPipelineResponse',
     encode: (progress) =>
-      wire.RunPipelineResponse.encode({ ...progress, phase: phaseCodes[progress.phase] }).finish(),
+      bytesOf(wire.RunPipelineResponse, { ...progress, phase: phaseCodes[progress.phase] }),
     decode(bytes) {
       const { name, phase, message, results } = wire.RunPipelineResponse.decode(bytes);
       return {

@@ -116,8 +116,13 @@ function tls(options: BusOptions, urls: readonly URL[]): ConnectionOptions['tls'
   };
 }
 
-/** Reads the files anew, so a rotated credential takes effect. Throws on options that cannot work. */
-export function connectionOptions(options: BusOptions): ConnectionOptions & { servers: string[] } {
+/**
+ * The options for each server. It reads the files anew, so that a rotated credential takes effect,
+ * and throws on flags that cannot work.
+ */
+export function connectionOptions(
+  options: BusOptions,
+): (ConnectionOptions & { servers: string })[] {
   const urls = serverUrls(options);
   for (const [flag, prefix] of [
     ['--nats-inbox-prefix', options.natsInboxPrefix],
@@ -130,10 +135,11 @@ export function connectionOptions(options: BusOptions): ConnectionOptions & { se
     }
   }
   const [signIn, secured] = [authenticator(options, urls), tls(options, urls)];
-  return {
-    servers: urls.map((url) => `${url.hostname}:${url.port || 4222}`),
+  return urls.map(({ hostname, port }) => ({
+    servers: `${hostname}:${port || 4222}`,
     ...(signIn && { authenticator: signIn }),
-    ...(secured && { tls: secured }),
+    // Left to itself, the client checks the certificate of a bare IP address against "localhost".
+    ...(secured && { tls: { ...secured, host: hostname.replace(/^\[|\]$/g, '') } }),
     ...(options.natsInboxPrefix && { inboxPrefix: options.natsInboxPrefix }),
-  };
+  }));
 }

@@ -28,19 +28,27 @@ export function explain(error: unknown): string {
   return known || error.message;
 }
 
-/** Tries each server once. The client's own reconnecting is off: it drops messages unseen. */
-export async function openSession(options: BusOptions, name: string): Promise<Session> {
-  const settings = connectionOptions(options);
-  const nats = await connect({
-    ...settings,
+/** Tries each server once, in order. The client's own reconnecting drops messages unseen. */
+async function dial(options: BusOptions, name: string): Promise<NatsConnection> {
+  const common = {
     name,
     reconnect: false,
     timeout: DIAL_TIMEOUT_MS,
     pingInterval: PING_INTERVAL_MS,
-  }).catch((error: unknown) => {
-    const servers = settings.servers.join(', ');
-    throw new Error(`cannot connect to NATS at ${servers}: ${explain(error)}`, { cause: error });
-  });
+  };
+  const failures: string[] = [];
+  for (const server of connectionOptions(options)) {
+    try {
+      return await connect({ ...server, ...common });
+    } catch (error) {
+      failures.push(`at ${server.servers}: ${explain(error)}`);
+    }
+  }
+  throw new Error(`cannot connect to NATS ${failures.join('; ')}`);
+}
+
+export async function openSession(options: BusOptions, name: string): Promise<Session> {
+  const nats = await dial(options, name);
   const lost = new AbortController();
   setMaxListeners(0, lost.signal);
   void nats.closed().then(() => lost.abort(new Error('the connection to NATS was lost')));

@@ -1,5 +1,5 @@
 import { truncate } from '@keelson/kube';
-import { type Codec, nameOf } from './codec.ts';
+import { bytesOf, type Codec, nameOf } from './codec.ts';
 import { keelson } from './generated/messages.js';
 
 /** A resource anywhere in the fleet. */
@@ -78,7 +78,7 @@ function bounded({ type, status, reason, message }: Condition): Condition {
 export const stateCodec: Codec<ResourceState> = {
   type: 'keelson.v1.ResourceState',
   encode: (state) =>
-    wire.ResourceState.encode({
+    bytesOf(wire.ResourceState, {
       ...state,
       health: healthCodes[state.health],
       reason: word(state.reason),
@@ -91,7 +91,7 @@ export const stateCodec: Codec<ResourceState> = {
           .slice(0, MAX_ENTRIES)
           .map(([key, value]) => [word(key), word(value)]),
       ),
-    }).finish(),
+    }),
   decode(bytes) {
     const state = wire.ResourceState.decode(bytes);
     return {
@@ -116,7 +116,7 @@ export const stateCodec: Codec<ResourceState> = {
 
 export const heartbeatCodec: Codec<Heartbeat> = {
   type: 'keelson.v1.Heartbeat',
-  encode: (heartbeat) => wire.Heartbeat.encode(heartbeat).finish(),
+  encode: (heartbeat) => bytesOf(wire.Heartbeat, heartbeat),
   decode(bytes) {
     const { version, instance, intervalMs } = wire.Heartbeat.decode(bytes);
     return { version, instance, intervalMs };

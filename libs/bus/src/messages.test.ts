@@ -1,0 +1,83 @@
+import * as fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { seal, unseal } from './envelope.ts';
+import { runPipeline } from './methods.ts';
+import { stateCodec } from './state.ts';
+
+const state = {
+  service: 'gitlab-status',
+  uid: 'u',
+  generation: 2 ** 40,
+  health: 'Failing',
+  reason: 'GitalyDown',
+  message: 'Gitaly is down',
+  conditions: [{ type: 'Ready', status: 'False', reason: 'GitalyDown', message: '' }],
+  details: { version: '18.9.1', chart: '' },
+  deleted: false,
+  repeat: true,
+} as const;
+
+const sender = { cluster: 'edge-1', service: 'gitlab-status' };
+const carried = (codec, value) => unseal(codec, seal(codec, value, sender));
+
+describe('a state message', () => {
+  it('arrives as it was sent, under CloudEvents headers', () => {
+    expect(carried(stateCodec, state)).toEqual(state);
+    const { headers, id } = seal(stateCodec, state, sender);
+    expect(Object.fromEntries([...headers].map(([name, [value]]) => [name, value]))).toEqual({
+      'ce-specversion': '1.0',
+      'ce-id': id,
+      'ce-type': 'keelson.v1.ResourceState',
+      'ce-source': '/keelson/edge-1/gitlab-status',
+      'ce-time': expect.stringMatching(/^\d{4}-.*Z$/),
+      'ce-datacontenttype': 'application/protobuf',
+    });
+  });
+
+  it('can be read whatever its text, half a surrogate pair included', () => {
+    const unit = fc.constantFrom('\ud800', '\udc00', '\0', 'é', '😀', 'a');
+    fc.assert(
+      fc.property(fc.string({ unit, maxLength: 60 }), (message) => {
+        expect(carried(stateCodec, { ...state, message })?.message).toBe(
+          Buffer.from(message).toString(),
+        );
+      }),
+      { seed: 9 },
+    );
+  });
+
+  it("fits the stream's limit however much there is to say", () => {
+    const long = '😀'.repeat(5000);
+    const many = Array.from({ length: 100 }, (_, index) => `${index}${long}`);
+    const conditions = many.map((type) => ({ type, status: long, reason: long, message: long }));
+    const details = Object.fromEntries(many.map((key) => [key, long]));
+    const bytes = stateCodec.encode({ ...state, reason: long, message: long, conditions, details });
+    expect(bytes.length).toBeLessThan(200_000);
+  });
+
+  it('has the same bytes whatever the order of its details', () => {
+    const reordered = { ...state, details: { chart: '', version: '18.9.1' } };
+    expect(stateCodec.encode(reordered)).toEqual(stateCodec.encode(state));
+  });
+});
+
+describe('a pipeline call', () => {
+  const pipeline = { pipelineRef: { resolver: 'git', params: [{ name: 'revision', value: '' }] } };
+
+  it.each([
+    { pipeline },
+    {
+      pipeline,
+      params: { a: '', b: '{"c": 1}' },
+      serviceAccount: 'signer',
+      timeouts: { finally: '5m' },
+    },
+  ])('arrives with exactly the spec that was sent', (spec) => {
+    const call = { key: 'k', spec, started: true, labels: { team: 'a' } };
+    expect(carried(runPipeline.request, call)).toStrictEqual(call);
+  });
+
+  it('takes a phase from a later version as still running, never as a success', () => {
+    expect(runPipeline.response.decode(Buffer.from([0x10, 99])).phase).toBe('Running');
+  });
+});

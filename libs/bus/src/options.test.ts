@@ -1,0 +1,32 @@
+import { fileURLToPath } from 'node:url';
+import { describe, expect, it } from 'vitest';
+import { clusterNameOf, connectionOptions } from './options.ts';
+
+const notCredentials = fileURLToPath(import.meta.url);
+
+describe('the NATS flags', () => {
+  it('take a list of servers as people type it', () => {
+    const options = connectionOptions({ natsUrl: ' nats://a:1, b ,tls://[::1]:3/,\n' });
+    expect(options.map(({ servers }) => servers)).toEqual(['a:1', 'b:4222', '[::1]:3']);
+  });
+
+  it.each([
+    [{ natsUrl: '' }, 'give --nats-url'],
+    [{ natsUrl: 'a, https://user:hunter2@b' }, 'entry 2 of --nats-url'],
+    [{ natsPassword: 'hunter2' }, '--nats-password needs --nats-user'],
+    [{ natsUser: 'a', natsToken: 'hunter2' }, 'give only one of'],
+    [{ natsTlsCertFile: 'tls.crt' }, 'go together'],
+    [{ natsTlsCaFile: '/no/such/file' }, 'cannot read --nats-tls-ca-file'],
+    [{ natsCredsFile: notCredentials }, 'is not a NATS credentials file'],
+    [{ natsNkeyFile: notCredentials }, 'holds no user NKey seed'],
+    [{ natsInboxPrefix: '_INBOX.>' }, '--nats-inbox-prefix must be'],
+  ])('refuse %o without quoting a secret', (options, message) => {
+    const attempt = () => connectionOptions({ natsUrl: 'nats://a', ...options });
+    expect(attempt).toThrow(message);
+    expect(attempt).not.toThrow('hunter2');
+  });
+
+  it.each([undefined, 'Edge 1', 'edge.*'])('refuse the cluster name %s', (clusterName) => {
+    expect(() => clusterNameOf({ clusterName })).toThrow('--cluster-name');
+  });
+});
