@@ -18,5 +18,7 @@ export async function runProgram(program: Command, commands: readonly Command[])
   } catch (error) {
     note(`keelson: ${error instanceof Error ? error.message : String(error)}`);
     process.exitCode = error instanceof CommandError ? error.exitCode : 1;
+    // A dial that timed out leaves its socket open, which would keep the process alive.
+    process.stdout.write('', () => process.exit());
   }
 }

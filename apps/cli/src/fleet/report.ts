@@ -1,0 +1,59 @@
+import type { FleetView } from '@keelson/bus';
+import { type Filter, matches } from './filter.ts';
+import { type Row, rowOf } from './row.ts';
+
+export interface StatusRow extends Row {
+  /** Its service has gone quiet, so the rest is only what it last said. */
+  readonly stale: boolean;
+}
+
+const urgency: Row['health'][] = ['Failing', 'Stale', 'Unknown', 'Progressing', 'Ready'];
+
+function serviceRows(fleet: FleetView): StatusRow[] {
+  return fleet.services().map(({ time, cluster, service, heartbeat: { version, instance } }) => {
+    const stale = !fleet.isAlive({ cluster, service });
+    return {
+      time: time.toISOString(),
+      cluster,
+      service,
+      kind: 'Service',
+      namespace: '',
+      name: service,
+      ready: !stale,
+      health: stale ? 'Stale' : 'Ready',
+      reason: stale ? 'ServiceQuiet' : 'Ready',
+      message: stale
+        ? `No heartbeat since ${time.toISOString()}`
+        : `Version ${version} on ${instance}`,
+      details: { version, instance },
+      stale,
+    };
+  });
+}
+
+function resourceRows(fleet: FleetView): StatusRow[] {
+  return fleet.resources().map((event) => {
+    const row = rowOf(event);
+    return fleet.isAlive(row)
+      ? { ...row, stale: false }
+      : { ...row, ready: false, health: 'Stale', stale: true };
+  });
+}
+
+/** Every service and resource that the filter lets through, problems first. */
+export function report(fleet: FleetView, filter: Filter): StatusRow[] {
+  const place = (row: Row): string => [row.cluster, row.kind, row.namespace, row.name].join(' ');
+  return [...serviceRows(fleet), ...resourceRows(fleet)]
+    .filter((row) => matches(filter, row))
+    .sort(
+      (a, b) =>
+        urgency.indexOf(a.health) - urgency.indexOf(b.health) || (place(a) < place(b) ? -1 : 1),
+    );
+}
+
+/** Finding nothing is not success. */
+export function exitCodeOf(rows: readonly Row[]): number {
+  if (rows.length === 0) return 2;
+  if (rows.some(({ health }) => health !== 'Ready' && health !== 'Progressing')) return 2;
+  return rows.every(({ ready }) => ready) ? 0 : 3;
+}
