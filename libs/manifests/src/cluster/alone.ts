@@ -1,0 +1,71 @@
+import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
+import { ManifestWork } from '@keelson/apis/ocm';
+import { describeId, isTerminating, isUpToDate, type WorkSummary } from '@keelson/manifestwork';
+import { HASH_ANNOTATION, type Entry } from '../release/entry.ts';
+import type { HookEvent } from '../release/hooks.ts';
+import { HOOK_ANNOTATION, HOOK_RESOURCE, runStamp } from './change.ts';
+import type { Delivery, Progress } from './delivery.ts';
+import { progressing } from './health.ts';
+import { deleteOptionOf, manifestConfigsOf } from './work-settings.ts';
+
+/** Delivers an object that has a work to itself: a hook, for `event`, or anything that runs once. */
+export function deliverAlone(delivery: Delivery, entry: Entry, event?: HookEvent): Progress {
+  const existing = delivery.works.get(delivery.naming.alone(entry.id));
+  const wanted = workFor(delivery, entry, event, existing);
+  const subject = describeId(entry.id);
+  const applying = progressing('Applying', `${subject}: waiting for the agent to apply it`);
+  const replacing = progressing('Replacing', `${subject}: waiting for the earlier one to go`);
+
+  if (!existing) return { apply: [wanted], obstacle: applying };
+  if (isTerminating(existing)) return { obstacle: replacing };
+  if (entry.runsOnce && isOtherRun(existing, wanted))
+    return { delete: [existing], obstacle: replacing };
+  if (!isUpToDate(existing, wanted)) return { apply: [wanted], obstacle: applying };
+
+  const obstacle = delivery.judge(entry, existing);
+  const isRetried = delivery.retry !== undefined && delivery.retry !== retryOf(existing);
+  if (entry.runsOnce && obstacle?.state === 'Failed' && isRetried) {
+    return { delete: [existing], obstacle: replacing };
+  }
+  return { obstacle };
+}
+
+/** Goes by what the work was made for and not by what it holds, so an edited spec reruns nothing. */
+function isOtherRun(existing: WorkSummary, wanted: ManifestWork): boolean {
+  return [HASH_ANNOTATION, HOOK_ANNOTATION].some(
+    (key) => existing.metadata.annotations?.[key] !== wanted.metadata.annotations?.[key],
+  );
+}
+
+function retryOf(work: WorkSummary): string | undefined {
+  return work.metadata.annotations?.[RETRY_ANNOTATION];
+}
+
+function workFor(
+  delivery: Delivery,
+  entry: Entry,
+  event: HookEvent | undefined,
+  existing: WorkSummary | undefined,
+): ManifestWork {
+  const { release, naming, pluralOf } = delivery;
+  const retry = existing ? retryOf(existing) : delivery.retry;
+  const annotations = {
+    ...(event
+      ? { [HOOK_ANNOTATION]: entry.runsOnce ? runStamp(event, release.revision) : HOOK_RESOURCE }
+      : delivery.marks),
+    ...(entry.runsOnce && { [HASH_ANNOTATION]: entry.hash }),
+    ...(entry.runsOnce && retry !== undefined && { [RETRY_ANNOTATION]: retry }),
+  };
+  const deleteOption = deleteOptionOf([entry], release, pluralOf);
+  return {
+    apiVersion: ManifestWork.apiVersion,
+    kind: ManifestWork.kind,
+    metadata: naming.metadata(naming.alone(entry.id), annotations),
+    spec: {
+      workload: { manifests: [entry.manifest] },
+      manifestConfigs: manifestConfigsOf([entry], release, pluralOf),
+      ...(deleteOption && { deleteOption }),
+      ...(release.executor && { executor: release.executor }),
+    },
+  };
+}
