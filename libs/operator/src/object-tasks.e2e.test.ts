@@ -1,0 +1,183 @@
+import { ConfigMap } from '@keelson/apis/core';
+import { Cluster, loadConnection } from '@keelson/kube';
+import { refuse, Servers } from '@keelson/servers';
+import {
+  causesOf,
+  continueProcessing,
+  createContext,
+  operation,
+  requeue,
+  runTask,
+  stateKey,
+} from '@keelson/tasks';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { EventRecorder } from './event-recorder.ts';
+import { applyTask, createTask, deleteTask, ensureFinalizer, NotOursError } from './index.ts';
+
+let servers, plane;
+const clusters = [];
+
+beforeAll(async () => {
+  servers = await Servers.open();
+  plane = await servers.controlPlane('tasks', { audit: false });
+});
+afterAll(async () => {
+  await Promise.all(clusters.map((cluster) => cluster?.stop()));
+  await servers?.stop();
+});
+
+async function setUp() {
+  const index = clusters.push(undefined) - 1;
+  const namespace = `test-${index}`;
+  await plane.createNamespace(namespace);
+  const proxy = await servers.faultProxy(plane);
+  const path = plane.writeKubeconfig(namespace, { token: plane.adminToken, server: proxy.url });
+  const context = createContext();
+  const cluster = new Cluster(loadConnection({ path }), {
+    logger: context.logger,
+    namespaces: [namespace],
+  });
+  (clusters[index] = cluster).start();
+  const object = (name, data, metadata) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { namespace, name, ...metadata },
+    data,
+  });
+  const theirs = (...parts) =>
+    plane.api.post(`/api/v1/namespaces/${namespace}/configmaps`, object(...parts));
+  const get = (name) => cluster.client.get(ConfigMap, { namespace, name });
+  const target = { cluster, client: cluster.client, kind: ConfigMap, view: { kind: ConfigMap } };
+  const run = (make, options) => runTask(make('write', { ...target, ...options }), context);
+  return {
+    ...target,
+    namespace,
+    proxy,
+    context,
+    object,
+    theirs,
+    get,
+    run,
+    owner: await theirs('owner'),
+  };
+}
+
+const merge = (draft, wanted) => (draft.data = { ...draft.data, ...wanted.data });
+
+describe.concurrent('the Apply task', () => {
+  it('adds the owner, skips what is right, and removes what is no longer wanted', async () => {
+    const { run, object, owner, get, proxy } = await setUp();
+    const apply = (data) => run(applyTask, { objects: object('a', data), owner, controller: true });
+    for (const data of [{ x: '1', y: '2' }, { x: '1', y: '2' }, { x: '1' }]) await apply(data);
+    const { data, metadata } = await get('a');
+    expect(data).toEqual({ x: '1' });
+    expect(metadata.ownerReferences).toMatchObject([{ uid: owner.metadata.uid, controller: true }]);
+    expect(proxy.writes).toHaveLength(2);
+  });
+
+  it.each([
+    ['applying', undefined],
+    ['merging', merge],
+  ])("leaves another controller's object alone when %s, and writes the rest", async (_, merge) => {
+    const { run, object, theirs, get } = await setUp();
+    const ownerReferences = [
+      { apiVersion: 'v1', kind: 'Pod', name: 'boss', uid: '1', controller: true },
+    ];
+    const taken = await theirs('taken', { by: 'them' }, { ownerReferences });
+    const view = { kind: ConfigMap, selector: { matchLabels: { selects: 'nothing' } } };
+    const objects = ['taken', 'free'].map((name) => object(name, { by: 'us' }));
+    const { error } = await run(applyTask, { objects, view, merge });
+    expect(causesOf(error)).toEqual([expect.any(NotOursError)]);
+    expect(error.message).toContain('belongs to Pod boss');
+    expect([await get('taken'), (await get('free')).data]).toEqual([taken, { by: 'us' }]);
+  });
+
+  it('patches only what a merge changes', async () => {
+    const { run, object, theirs, get, proxy } = await setUp();
+    await theirs('a', { kept: '1' });
+    for (let pass = 0; pass < 2; pass++)
+      await run(applyTask, { objects: object('a', { added: '2' }), merge });
+    expect((await get('a')).data).toEqual({ kept: '1', added: '2' });
+    expect(proxy.writes.map(({ body }) => body.data)).toEqual([{ added: '2' }]);
+  });
+
+  it('refuses an owner in another namespace', async () => {
+    const { run, object, owner, proxy } = await setUp();
+    const { error } = await run(applyTask, {
+      objects: object('a', {}, { namespace: 'default' }),
+      owner,
+    });
+    expect([error.message, proxy.writes]).toEqual([expect.stringContaining('one namespace'), []]);
+  });
+});
+
+it('the Create task fails on an object that exists, unless told to ignore that', async () => {
+  const { run, object, context } = await setUp();
+  const [objects, key] = [[object('owner'), object('new')], stateKey('created')];
+  await run(createTask, { objects, ignoreAlreadyExists: true, register: { key } });
+  expect(context.state.get(key)).toMatchObject([{ metadata: { name: 'new' } }]);
+  expect((await run(createTask, { objects })).error.message).toContain('"owner" already exists');
+});
+
+it('the Delete task goes on past a failure, and takes a missing object as deleted', async () => {
+  const { run, theirs, get, proxy } = await setUp();
+  const objects = [await theirs('stuck'), await theirs('other')];
+  proxy.inject(refuse(500), { name: 'stuck' });
+  expect((await run(deleteTask, { objects })).kind).toBe('error');
+  expect([await get('stuck'), await get('other')]).toEqual([objects[0], undefined]);
+  expect((await run(deleteTask, { objects })).kind).toBe('continue');
+  expect(await get('stuck')).toBeUndefined();
+});
+
+it('a finalizer holds an object until its clean-up has succeeded', async () => {
+  const { client, kind, context, get, owner } = await setUp();
+  const outcomes = [() => Promise.reject(new Error('boom')), requeue, continueProcessing];
+  const cleanUp = operation('cleanUp', () => outcomes.shift()());
+  const subject = stateKey('subject');
+  const pass = async () => {
+    context.state.set(subject, await get('owner'));
+    const task = ensureFinalizer({ client, kind, subject, finalizer: 'a.example/b', cleanUp });
+    return [(await runTask(task, context)).kind, (await get('owner'))?.metadata.finalizers];
+  };
+  expect(await pass()).toEqual(['continue', ['a.example/b']]);
+  await client.delete(kind, owner.metadata);
+  expect([await pass(), await pass(), await pass()]).toEqual([
+    ['error', ['a.example/b']],
+    ['requeue', ['a.example/b']],
+    ['stop', undefined],
+  ]);
+});
+
+describe.concurrent('Events', () => {
+  async function recording() {
+    const test = await setUp();
+    const events = new EventRecorder(test.client, 'keelson.dev/test', test.context.logger);
+    const stored = async () => {
+      await events.flush();
+      return (await plane.api.get(`/apis/events.k8s.io/v1/namespaces/${test.namespace}/events`))
+        .items;
+    };
+    return { ...test, events, stored };
+  }
+
+  it('fold repeats into a series, even when the first was lost, and are cut to size', async () => {
+    const { events, owner, stored, proxy } = await recording();
+    proxy.inject(refuse(500));
+    for (let repeat = 0; repeat < 3; repeat++) events.warning(owner, 'Broken', 'ä'.repeat(2000));
+    expect(await stored()).toMatchObject([
+      {
+        type: 'Warning',
+        reason: 'Broken',
+        series: { count: 3 },
+        regarding: { uid: owner.metadata.uid },
+      },
+    ]);
+  });
+
+  it('are limited for each object on its own', async () => {
+    const { events, owner, theirs, stored } = await recording();
+    for (let flap = 0; flap < 40; flap++) events.normal(owner, 'Flapped', `Flap ${flap}`);
+    events.normal(await theirs('quiet'), 'Flapped', 'Once');
+    expect(await stored()).toHaveLength(26);
+  });
+});

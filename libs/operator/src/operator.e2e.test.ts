@@ -1,0 +1,227 @@
+import { join } from 'node:path';
+import { around, eventually, freePort, run, Servers } from '@keelson/servers';
+import { build } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { guideCode, projectWith } from './guide.fixture.ts';
+
+const project = projectWith({ 'greeter.ts': guideCode });
+const bundle = join(project, 'greeter.js');
+let servers, plane;
+let count = 0;
+
+beforeAll(async () => {
+  servers = await Servers.open();
+  const banner = {
+    js: `const require = process.getBuiltinModule('module').createRequire(import.meta.url);`,
+  };
+  const options = { bundle: true, platform: 'node', format: 'esm', banner, outfile: bundle };
+  [plane] = await Promise.all([
+    servers.controlPlane('operator', { audit: false }),
+    build({ ...options, entryPoints: [join(project, 'greeter.ts')] }),
+  ]);
+  const crd = JSON.parse(await run(process.execPath, [bundle, 'crd']));
+  // Looser than the schema, as a CRD from another release may be.
+  delete crd.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.who.minLength;
+  await plane.installCrds([crd]);
+});
+afterAll(() => servers?.stop());
+
+const spawn = (args, env) =>
+  servers.spawn({
+    name: `greeter-${++count}`,
+    command: process.execPath,
+    args: [bundle, ...args],
+    env,
+  });
+
+async function inNamespace() {
+  const namespace = `test-${++count}`;
+  await plane.createNamespace(namespace);
+  const greetings = `/apis/example.com/v1/namespaces/${namespace}/greetings`;
+  const start = async (...args) => {
+    const [proxy, metricsPort, healthPort] = [
+      await servers.faultProxy(plane),
+      await freePort(),
+      await freePort(),
+    ];
+    const child = spawn([
+      `--kubeconfig=${plane.writeKubeconfig(`${++count}`, { token: plane.adminToken, server: proxy.url, namespace })}`,
+      `--watch-namespace=${namespace}`,
+      `--metrics-bind-address=127.0.0.1:${metricsPort}`,
+      `--health-probe-bind-address=127.0.0.1:${healthPort}`,
+      ...args,
+    ]);
+    const says = (text) => child.waitFor(`it says ${text}`, () => child.log().includes(text));
+    await says('Starting');
+    return {
+      child,
+      proxy,
+      says,
+      writes: () => proxy.writes.filter(({ resource }) => resource !== 'leases'),
+      probe: async (path) => (await fetch(`http://127.0.0.1:${healthPort}${path}`)).status,
+      metrics: async () => (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text(),
+    };
+  };
+  return {
+    namespace,
+    start,
+    greet: (name, who = name) =>
+      plane.api.post(greetings, {
+        apiVersion: 'example.com/v1',
+        kind: 'Greeting',
+        metadata: { name },
+        spec: { who },
+      }),
+    ready: (name) =>
+      eventually(
+        `${name} is ready`,
+        async () => (await plane.api.get(`${greetings}/${name}`)).status,
+      ),
+    card: (name) => `/api/v1/namespaces/${namespace}/configmaps/${name}-card`,
+    lease: async () =>
+      (await plane.api.get(`/apis/coordination.k8s.io/v1/namespaces/${namespace}/leases/greeter`))
+        .spec,
+  };
+}
+
+const passes = (replica, total) =>
+  replica.child.waitFor(`${total} passes have ended`, async () => {
+    const [, ended] = /reconcile_time_seconds_count\S+ (\d+)/.exec(await replica.metrics());
+    return Number(ended) >= total;
+  });
+
+describe.concurrent("the guide's operator", () => {
+  it('writes a card, repairs it, and writes nothing after a restart', async () => {
+    const { namespace, start, greet, card } = await inNamespace();
+    const first = await start();
+    await greet('world');
+    await plane.kubectl(['wait', '-n', namespace, '--for=condition=Ready', 'greeting/world']);
+    await plane.api.patch(card('world'), { data: { text: 'Go away' } });
+    await eventually(
+      'the card is repaired',
+      async () => (await plane.api.get(card('world'))).data.text === 'Hello, world',
+    );
+    expect(await first.child.stop()).toEqual({ code: 0, signal: null });
+    expect(first.writes().map(({ resource }) => resource)).toEqual([
+      'configmaps',
+      'greetings',
+      'configmaps',
+    ]);
+
+    const second = await start();
+    await passes(second, 1);
+    expect(second.writes()).toEqual([]);
+    const served = await second.metrics();
+    for (const series of [
+      'controller_runtime_reconcile_errors_total{controller="greeting"} 0',
+      'workqueue_adds_total{name="greeting",controller="greeting"}',
+      'rest_client_requests_total{code="200",method="GET"',
+      'step="ensureCardExists",outcome="continue"',
+    ]) {
+      expect(served).toContain(series);
+    }
+  });
+
+  it('lets an invalid object hurt only itself', async () => {
+    const { start, greet, ready } = await inNamespace();
+    await greet('invalid', '');
+    await greet('valid');
+    const replica = await start();
+    await ready('valid');
+    await replica.says('loadGreeting: Mend this Greeting: spec.who');
+    expect(await replica.metrics()).toContain(
+      'terminal_reconcile_errors_total{controller="greeting"} 1',
+    );
+  });
+
+  it.each([
+    [['--log-levle', 'debug'], 2, "unknown option '--log-levle': did you mean --log-level?"],
+    [['--kubeconfig', 'none'], 1, 'The kubeconfig none cannot be read (ENOENT): check the path'],
+  ])('answers %j with one plain line', async (args, code, line) => {
+    const child = spawn(args);
+    expect([(await child.exited).code, child.log()]).toEqual([code, `greeter: ${line}\n`]);
+  });
+
+  it('is alive but not ready while a permission is missing, and says which', async () => {
+    const { start } = await inNamespace();
+    const nobody = plane.writeKubeconfig('nobody', await plane.clientCertificate('nobody'));
+    const replica = await start(`--kubeconfig=${nobody}`);
+    await replica.says('cannot list resource \\"greetings\\"');
+    expect([await replica.probe('/healthz'), await replica.probe('/readyz')]).toEqual([200, 503]);
+    expect((await replica.child.stop()).code).toBe(0);
+  });
+});
+
+describe.concurrent('of two replicas', () => {
+  const brief = ['lease-duration=9s', 'renew-deadline=8s', 'retry-period=1s'].map(
+    (flag) => `--leader-election-${flag}`,
+  );
+
+  async function pair(...timings) {
+    const test = await inNamespace();
+    const leader = await test.start('--leader-elect', ...timings);
+    await leader.says('Became the leader');
+    const standby = await test.start('--leader-elect', ...timings);
+    await standby.says('Standing by');
+    return { ...test, leader, standby };
+  }
+
+  /** Holds the replica's next card back until `release`. */
+  async function midPass({ proxy }, greet) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const rule = proxy.inject(around({ after: () => released }), {
+      verb: 'patch',
+      resource: 'configmaps',
+    });
+    await greet('slow');
+    await eventually('a pass is running', () => rule.hits > 0);
+    return release;
+  }
+
+  it('only one acts; on SIGTERM it finishes its pass, and then hands over', async () => {
+    const { leader, standby, greet, ready, lease } = await pair();
+    const release = await midPass(leader, greet);
+    expect(await standby.probe('/readyz')).toBe(200);
+    expect(await standby.metrics()).toContain('leader_election_master_status{name="greeter"} 0');
+    leader.child.signal('SIGTERM');
+    await leader.says('Stopping');
+    release();
+    expect(await leader.child.exited).toEqual({ code: 0, signal: null });
+    expect(leader.proxy.writes.at(-1).body.spec).toMatchObject({
+      holderIdentity: '',
+      leaseDurationSeconds: 1,
+    });
+    expect(leader.writes().map(({ resource }) => resource)).toEqual(['configmaps', 'greetings']);
+
+    await greet('next');
+    await ready('next');
+    expect(standby.writes().map(({ name }) => name)).toEqual(['next-card', 'next']);
+    expect((await lease()).leaseTransitions).toBe(1);
+  });
+
+  it('a second signal ends the leader at once, and the other waits out its lease', async () => {
+    const { leader, standby, greet, ready, lease } = await pair(...brief);
+    await midPass(leader, greet);
+    leader.child.signal('SIGTERM');
+    await leader.says('Stopping');
+    expect((await leader.child.stop()).code).toBe(1);
+    const abandoned = await lease();
+    await ready('slow');
+    const waitedMs = Date.parse((await lease()).acquireTime) - Date.parse(abandoned.renewTime);
+    expect(waitedMs).toBeGreaterThanOrEqual(9000);
+    expect(standby.writes().map(({ resource }) => resource)).toEqual(['greetings']);
+  });
+
+  it('a leader frozen past its lease exits when it wakes, and writes no more', async () => {
+    const { leader, standby, greet } = await pair(...brief);
+    const release = await midPass(leader, greet);
+    leader.child.signal('SIGSTOP');
+    release();
+    await standby.says('Became the leader');
+    leader.child.signal('SIGCONT');
+    expect((await leader.child.exited).code).toBe(1);
+    expect(leader.child.tail(1)).toContain('The Lease was not renewed');
+    expect(leader.writes().map(({ resource }) => resource)).toEqual(['configmaps']);
+  });
+});
