@@ -65,7 +65,7 @@ export class SandboxCluster extends Admin {
 
   /** Call it after the installs: the garbage collector takes up to 30 s to notice a later CRD. */
   async startControllers(controllers?: string[]): Promise<void> {
-    await this.plane.startControllerManager(controllers);
+    this.watchdog.guard(await this.plane.startControllerManager(controllers));
   }
 
   connectAs(options: IdentityOptions): Promise<Identity> {

@@ -100,6 +100,7 @@ function assemble(servers: Servers, planes: ControlPlane[], nats?: NatsServer): 
         .flatMap(({ name, text }) => [`--- ${name}`, ...text.trimEnd().split('\n').slice(-lines)])
         .join('\n'),
     async stop() {
+      watchdog.releaseAll();
       await Promise.all(clusters.map((cluster) => cluster.close()));
       await servers.stop();
     },

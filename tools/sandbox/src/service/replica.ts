@@ -16,7 +16,6 @@ export class Replica {
   readonly healthUrl: string;
   readonly metricsUrl: string;
   readonly #cluster: SandboxCluster;
-  #endExpected = false;
 
   /** Every pod has the same ports, so each process gets free ones in their place. */
   static async launch(cluster: SandboxCluster, launch: Launch): Promise<Replica> {
@@ -42,12 +41,7 @@ export class Replica {
     this.process = child;
     this.healthUrl = `http://${health}`;
     this.metricsUrl = `http://${metrics}/metrics`;
-    void child.exited.then(({ code, signal }) => {
-      if (this.#endExpected || cluster.signal.aborted) return;
-      const ending = `${child.name} ended with ${signal ?? `exit code ${String(code)}`}.`;
-      const log = `Last lines of ${child.logFile}:\n${child.tail()}`;
-      cluster.watchdog.report(this, new Error(`${ending}\n${log}`));
-    });
+    cluster.watchdog.guard(child);
   }
 
   get pid(): number {
@@ -56,8 +50,7 @@ export class Replica {
 
   /** Reading this says that the end is expected. Any other end fails every wait in the sandbox. */
   get exited(): Promise<Exit> {
-    this.#endExpected = true;
-    this.#cluster.watchdog.forgive(this);
+    this.#cluster.watchdog.release(this.process);
     return this.process.exited;
   }
 

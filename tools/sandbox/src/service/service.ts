@@ -86,7 +86,8 @@ export class Service {
   }
 
   async start({ waitUntilReady = true } = {}): Promise<Replica> {
-    for (const replica of this.#launched) this.#cluster.watchdog.forgive(replica);
+    const dead = this.#launched.filter(({ process }) => !process.running);
+    for (const { process } of dead) this.#cluster.watchdog.release(process);
     this.#replica = await this.#launch();
     if (waitUntilReady) await this.#awaitReady(this.#replica);
     return this.#replica;

@@ -1,0 +1,15 @@
+import type { Chapter } from '../chapter.ts';
+import { certificates } from './certificates.ts';
+import { distribution } from './distribution.ts';
+import { gitlabHealth } from './gitlab-health.ts';
+import { requests } from './requests.ts';
+import { tap } from './tap.ts';
+
+/** In order: each starts from what the earlier ones left. */
+export const chapters: readonly Chapter[] = [
+  requests,
+  certificates,
+  distribution,
+  gitlabHealth,
+  tap,
+];

@@ -1,0 +1,132 @@
+import type { NatsOptions } from '@keelson/servers';
+import type { SandboxCluster } from '../cluster.ts';
+import { type Sandbox, startSandbox } from '../sandbox.ts';
+import { mergeValues, type Values } from '../service/release.ts';
+import type { Service } from '../service/service.ts';
+import {
+  certManagerCrds,
+  type CertManagerStandIn,
+  gatewayApiCrds,
+  startCertManager,
+} from '../stand-ins/cert-manager/index.ts';
+import { type GitLabHealth, startGitLabHealth } from '../stand-ins/gitlab-health/index.ts';
+import { type Kubelet, startKubelet } from '../stand-ins/kubelet/index.ts';
+import {
+  type Ocm,
+  ocmAgentCrds,
+  ocmHubCrds,
+  startOcm,
+  type WorkAgent,
+} from '../stand-ins/ocm/index.ts';
+import { startTekton, tektonCrds } from '../stand-ins/tekton/index.ts';
+
+/** The limit of OCM's older hubs, which a small example can exceed. */
+export const MANIFEST_LIMIT = 51_200;
+/** The namespace on the hub that holds bundles and requests. */
+export const PLATFORM = 'platform';
+const SYSTEM = 'keelson-system';
+
+export interface FleetOptions {
+  readonly directory?: string;
+  readonly nats?: NatsOptions;
+  /** Laid over the values of each release that runs a service. */
+  readonly values?: (cluster: string, chart: string) => Values;
+  /** Hears that the servers are up, before anything is installed on them. */
+  readonly onServers?: (sandbox: Sandbox) => unknown;
+}
+
+export interface Edge {
+  readonly cluster: SandboxCluster;
+  readonly agent: WorkAgent;
+  readonly kubelet: Kubelet;
+  readonly gitlab: GitLabHealth;
+  readonly certManager: CertManagerStandIn;
+}
+
+/** A hub, a private cluster and two edge clusters, with every service and stand-in running. */
+export interface Fleet {
+  readonly sandbox: Sandbox;
+  readonly hub: SandboxCluster;
+  readonly private: SandboxCluster;
+  readonly edges: readonly [Edge, Edge];
+  readonly ocm: Ocm;
+  readonly tekton: Awaited<ReturnType<typeof startTekton>>;
+  /** Every release that runs a process. */
+  readonly services: readonly Service[];
+}
+
+type Run = (cluster: SandboxCluster, chart: string, values?: Values) => Promise<void>;
+
+export async function startFleet(options: FleetOptions = {}): Promise<Fleet> {
+  const edge = { crds: [ocmAgentCrds, gatewayApiCrds, certManagerCrds, { upstream: 'kuadrant' }] };
+  const sandbox = await startSandbox({
+    directory: options.directory,
+    nats: options.nats ?? true,
+    clusters: {
+      hub: { crds: [ocmHubCrds, { upstream: 'konflux/internalrequests.yaml' }] },
+      private: { crds: [tektonCrds, { upstream: 'konflux/internalservicesconfigs.yaml' }] },
+      'edge-1': edge,
+      'edge-2': edge,
+    },
+  });
+  const { hub, private: privateCluster, 'edge-1': first, 'edge-2': second } = sandbox.clusters;
+  const services: Service[] = [];
+  const run: Run = async (cluster, name, own = {}) => {
+    const values = mergeValues(own, options.values?.(cluster.name, name) ?? {});
+    const paths = { chart: `helm/${name}`, bundle: `apps/${name}/dist/main.js` };
+    services.push(await cluster.install({ ...paths, values }));
+  };
+
+  try {
+    await options.onServers?.(sandbox);
+    await hub.ensureNamespace(PLATFORM);
+    const ocm = await startOcm(hub, { manifestLimit: MANIFEST_LIMIT });
+    const [tekton, ...edges] = await Promise.all([
+      startTekton(privateCluster),
+      startEdge(first, ocm, run),
+      startEdge(second, ocm, run),
+    ]);
+    await Promise.all([
+      ocm.bind(PLATFORM),
+      run(hub, 'work-distributor', { manifestLimit: MANIFEST_LIMIT }),
+      startRequests(hub, privateCluster, run),
+    ]);
+    // So that deleting a namespace, or an owner, works here as it does anywhere.
+    const cleaners = ['garbage-collector-controller', 'namespace-controller'];
+    await Promise.all([hub, privateCluster].map((cluster) => cluster.startControllers(cleaners)));
+    return { sandbox, hub, private: privateCluster, edges, ocm, tekton, services };
+  } catch (error) {
+    await sandbox.stop();
+    throw error;
+  }
+}
+
+async function startEdge(cluster: SandboxCluster, ocm: Ocm, run: Run): Promise<Edge> {
+  await Promise.all([run(cluster, 'tls-controller'), run(cluster, 'gitlab-status')]);
+  await cluster.startControllers();
+  const gitlab = await startGitLabHealth(cluster);
+  return {
+    cluster,
+    gitlab,
+    kubelet: await startKubelet(cluster, { application: gitlab }),
+    certManager: await startCertManager(cluster),
+    agent: await ocm.join(cluster.name, cluster, { labels: { env: 'production' } }),
+  };
+}
+
+/** The controller runs on the private cluster, and reaches out to the hub with a kubeconfig. */
+async function startRequests(hub: SandboxCluster, home: SandboxCluster, run: Run): Promise<void> {
+  const name = 'internalrequest-controller';
+  const acceptCallsFrom = [hub.name];
+  await hub.install({ chart: `helm/${name}`, values: { remoteSideOnly: true, acceptCallsFrom } });
+  const { kubeconfig } = await hub.connectAs({ namespace: SYSTEM, serviceAccount: name });
+  await home.ensureNamespace(SYSTEM);
+  await home.apply({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { namespace: SYSTEM, name: hub.name },
+    stringData: { kubeconfig },
+  });
+  await run(home, name, { remoteKubeconfig: { secretName: hub.name }, acceptCallsFrom });
+  await home.applyFile(`docs/examples/${name}/config.yaml`, { namespace: SYSTEM });
+}

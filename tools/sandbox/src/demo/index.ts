@@ -1,0 +1,3 @@
+export { type Chapter, putSource } from './chapter.ts';
+export { chapters } from './chapters/index.ts';
+export { type Edge, type Fleet, type FleetOptions, startFleet } from './fleet.ts';
