@@ -28,6 +28,7 @@ export class Link {
   readonly #closing = new AbortController();
   readonly #running: Promise<void>;
   #session: Session | undefined;
+  #mustConnect = false;
 
   /** Settles when the first attempt to connect has ended, with its error if it failed. */
   readonly firstAttempt: Promise<Error | undefined>;
@@ -81,10 +82,10 @@ export class Link {
 
   /** For a command, which should fail now rather than wait for a server that is not there. */
   async connectedOrClosed(): Promise<void> {
+    this.#mustConnect = true;
     const error = await this.firstAttempt;
-    if (!error) return;
-    await this.close();
-    throw error;
+    this.#mustConnect = false;
+    if (error) throw error;
   }
 
   async close(): Promise<void> {
@@ -103,6 +104,7 @@ export class Link {
       } catch (error) {
         const cause = explain(error);
         this.#events.emit('attempt', error);
+        if (this.#mustConnect) return this.#closing.abort();
         if (cause !== reported) this.#log.warn({ cause }, 'NATS is unavailable; trying again');
         reported = cause;
       }

@@ -1,0 +1,79 @@
+import { CallError, connectBus, runPipeline } from '@keelson/bus';
+import { Servers } from '@keelson/servers';
+import { afterAll, beforeAll, describe, it } from 'vitest';
+import { keelsonFor, patiently } from '../keelson.fixture.ts';
+
+let servers: Servers;
+beforeAll(async () => void (servers = await Servers.open()));
+afterAll(() => servers.stop());
+
+const RUNNING = { name: 'call-1', phase: 'Running', message: '', results: {} };
+
+/** The test answers in the controller's place. The story's tests run the real one. */
+async function setUp(context, answer) {
+  const nats = await servers.nats({ name: `nats-${context.task.id}` });
+  const bus = await connectBus({ natsUrl: nats.url, clusterName: 'private' });
+  context.onTestFinished(() => bus.close());
+  const calls = [];
+  bus.serve(runPipeline, async (call) => ({ ...RUNNING, ...answer(calls.push(call)) }));
+  await bus.listening();
+  const { start } = keelsonFor(context, {
+    KEELSON_NATS_URL: nats.url,
+    KEELSON_CLUSTER_NAME: 'hub',
+  });
+  const request = (...args: string[]) =>
+    start('request', 'sign', '-n', 'team', '--to-cluster', 'private', ...args);
+  return { nats, calls, request };
+}
+
+describe.concurrent('keelson request, through NATS', () => {
+  it('waits out an outage under one key, and prints the results', async (context) => {
+    let outcome = {};
+    const { nats, calls, request } = await setUp(context, () => outcome);
+    const command = request('-p', 'query=a=b,c');
+    await context.expect
+      .poll(() => command.output.stderr, patiently)
+      .toContain('team/call-1 is running');
+    await nats.kill();
+    await context.expect.poll(() => command.output.stderr, patiently).toContain('trying again');
+    outcome = { phase: 'Succeeded', results: { digest: 'sha256:1\u001b[2J' } };
+    await nats.restart({ wipe: true });
+
+    context
+      .expect(await command.ended)
+      .toMatchObject({ code: 0, stdout: 'digest=sha256:1\\u001b[2J\n' });
+    const [first, ...later] = calls;
+    context.expect(first).toMatchObject({ started: false, spec: { params: { query: 'a=b,c' } } });
+    context.expect(later).toEqual(later.map(() => ({ ...first, started: true })));
+  });
+
+  it.for([
+    ['Failed', 'failed: why'],
+    ['Rejected', 'was rejected: why'],
+    ['Vanished', 'was deleted before it ended: why'],
+  ])('exits with 21 when the request has %s', async ([phase, ending], context) => {
+    const { request } = await setUp(context, () => ({ phase, message: 'why' }));
+    const { code, stdout, stderr } = await request('--json').ended;
+    context
+      .expect([code, JSON.parse(stdout).phase, stderr])
+      .toEqual([21, phase, `keelson: team/call-1 ${ending}\n`]);
+  });
+
+  it('exits with 124 at its timeout', async (context) => {
+    const { request } = await setUp(context, () => RUNNING);
+    context.expect(await request('--timeout', '1s').ended).toMatchObject({ code: 124, stdout: '' });
+  });
+
+  it('exits with 1 when it is refused, or nobody serves', async (context) => {
+    const { request } = await setUp(context, () => {
+      throw new CallError('Refused', 'hub may not call');
+    });
+    context
+      .expect(await request().ended)
+      .toMatchObject({ code: 1, stderr: 'keelson: hub may not call\n' });
+    context.expect(await request('--to-cluster', 'privat').ended).toMatchObject({
+      code: 1,
+      stderr: 'keelson: internalrequest-controller on cluster privat is not on the bus\n',
+    });
+  });
+});
