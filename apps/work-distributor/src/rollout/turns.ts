@@ -2,7 +2,8 @@ import type { ClusterStatus } from '@keelson/apis/keelson';
 import { DEADLINE_EXCEEDED } from './progress.ts';
 import { emptyMandatoryGroup, type Stage, stagesOf } from './stages.ts';
 import type { Strategy } from './strategy.ts';
-import { listNames, type Trouble } from './trouble.ts';
+import { listNames } from './trouble.ts';
+import { failureOf, type Verdict } from './verdict.ts';
 
 export interface Rollout {
   readonly revision: string;
@@ -15,7 +16,7 @@ export interface Turns {
   /** The clusters that get the revision now. */
   readonly start: readonly ClusterStatus[];
   /** Why the rollout cannot go on, even when nothing else is under way. */
-  readonly blocked?: Trouble & { readonly stalled: boolean };
+  readonly blocked?: Verdict;
 }
 
 /** Decides which clusters go next, from nothing but the rows of the status, given in name order. */
@@ -30,7 +31,7 @@ export function nextTurns(allRows: readonly ClusterStatus[], rollout: Rollout): 
   const emptyGroup = emptyMandatoryGroup(rows, rollout.strategy);
   if (emptyGroup) {
     const message = `The mandatory decision group ${emptyGroup} holds no cluster: correct mandatoryDecisionGroups, or the Placement`;
-    return { start: [], blocked: { reason: 'MandatoryGroupEmpty', message, stalled: true } };
+    return { start: [], blocked: { state: 'Stalled', reason: 'MandatoryGroupEmpty', message } };
   }
 
   const stages = stagesOf(rows, rollout.strategy);
@@ -51,8 +52,8 @@ export function nextTurns(allRows: readonly ClusterStatus[], rollout: Rollout): 
   }
   const absent = stage.clusters.filter((row) => isOpen(row, stage, rollout));
   const message = `The rollout waits for ${listNames(absent)} of a mandatory group`;
-  const stalled = absent.some(({ state }) => state === 'Held');
-  return { start: [], blocked: { reason: 'MandatoryGroupBlocked', message, stalled } };
+  const state = absent.some((row) => row.state === 'Held') ? 'Stalled' : 'Reconciling';
+  return { start: [], blocked: { state, reason: 'MandatoryGroupBlocked', message } };
 }
 
 /** Whether later stages must wait for this cluster. */
@@ -88,11 +89,4 @@ function rescue(
 
 function failedIn({ clusters }: Stage): ClusterStatus[] {
   return clusters.filter(({ state }) => state === 'Failed');
-}
-
-export function failureOf(failed: readonly ClusterStatus[]): NonNullable<Turns['blocked']> {
-  const [first] = failed;
-  const where = failed.length > 1 ? `${listNames(failed)}. On ${first?.name ?? ''}` : first?.name;
-  const message = `Failed on ${where ?? ''}: ${first?.message ?? ''}`;
-  return { reason: 'RolloutFailed', message, stalled: true };
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { fleet } from './rows.fixture.ts';
-import { countClusters, verdictOf } from './verdict.ts';
+import { countClusters, SUSPENDED, verdictOf } from './verdict.ts';
 
 it.each([
   ['ready ready', 'Ready', 'RolledOut', '2 of 2 clusters ready'],
@@ -16,20 +16,20 @@ it.each([
   ['ready deselected', 'Reconciling', 'Removing', 'leaving b'],
   ['new new new new new new new', 'Reconciling', 'Progressing', 'a, b, c, d, e and 2 more'],
   ['', 'Stalled', 'NoClusters', 'ManagedClusterSetBinding'],
-])('"%s" is %s, %s', (sketch, phase, reason, text) => {
+])('"%s" is %s, %s', (sketch, state, reason, text) => {
   expect(verdictOf({ rows: fleet(sketch) })).toEqual({
-    phase,
+    state,
     reason,
     message: expect.stringContaining(text),
   });
 });
 
 it.each([
-  ['ready', 'Suspended', 'Ready'],
-  ['ready waiting', 'Suspended', 'Suspended'],
-  ['ready', 'Stalled', 'Stalled'],
-])('"%s" under a hold that is %s is %s', (sketch, phase, expected) => {
-  expect(verdictOf({ rows: fleet(sketch), hold: { phase } }).phase).toBe(expected);
+  ['ready', SUSPENDED, 'RolledOut'],
+  ['ready waiting', SUSPENDED, 'Suspended'],
+  ['ready', { state: 'Stalled', reason: 'PreflightFailed' }, 'PreflightFailed'],
+])('"%s" under the hold %j is %s', (sketch, hold, expected) => {
+  expect(verdictOf({ rows: fleet(sketch), hold }).reason).toBe(expected);
 });
 
 it('names clusters that were changed by hand, whatever else is going on', () => {

@@ -1,11 +1,16 @@
 import type { ClusterCounts, ClusterStatus } from '@keelson/apis/keelson';
 import { listNames, type Trouble } from './trouble.ts';
-import { failureOf, type Turns } from './turns.ts';
 
 /** How the bundle stands. `Stalled` needs a person; `Reconciling` needs only time. */
 export interface Verdict extends Trouble {
-  readonly phase: 'Ready' | 'Reconciling' | 'Stalled' | 'Suspended';
+  readonly state: 'Ready' | 'Reconciling' | 'Stalled';
 }
+
+export const SUSPENDED: Verdict = {
+  state: 'Reconciling',
+  reason: 'Suspended',
+  message: 'No cluster changes while spec.suspend is true',
+};
 
 const COUNTED_AS: Record<ClusterStatus['state'], keyof ClusterCounts> = {
   Ready: 'ready',
@@ -38,21 +43,18 @@ export interface Standing {
   readonly rows: readonly ClusterStatus[];
   /** What keeps every cluster from its turn, if anything does. */
   readonly hold?: Verdict | undefined;
-  readonly blocked?: Turns['blocked'];
+  /** What keeps the next cluster from its turn. */
+  readonly blocked?: Verdict | undefined;
 }
 
 /** Sums up the fleet by the thing that most needs attention. */
 export function verdictOf({ rows, hold, blocked }: Standing): Verdict {
-  const verdict = blocked ? fromBlock(blocked) : fromRows(rows);
-  const excused = hold?.phase === 'Suspended' && verdict.phase === 'Ready';
+  const verdict = blocked ?? fromRows(rows);
+  const excused = hold === SUSPENDED && verdict.state === 'Ready';
   const chosen = hold && !excused ? hold : verdict;
   const drifted = rows.filter(({ reason }) => reason === 'Drifted');
   if (drifted.length === 0) return chosen;
   return { ...chosen, message: `${chosen.message}. Changed by hand: ${listNames(drifted)}` };
-}
-
-function fromBlock({ stalled, reason, message }: NonNullable<Turns['blocked']>): Verdict {
-  return { phase: stalled ? 'Stalled' : 'Reconciling', reason, message };
 }
 
 function fromRows(rows: readonly ClusterStatus[]): Verdict {
@@ -65,37 +67,43 @@ function fromRows(rows: readonly ClusterStatus[]): Verdict {
   if (moving) {
     const detail = moving.state === 'Soaking' ? 'healthy, and soaking' : moving.message;
     const message = `${tally}; ${moving.name}: ${detail ?? 'starting'}`;
-    return { phase: 'Reconciling', reason: 'Progressing', message };
+    return { state: 'Reconciling', reason: 'Progressing', message };
   }
   const failed = inState('Failed');
-  if (failed.length > 0) return fromBlock(failureOf(failed));
+  if (failed.length > 0) return failureOf(failed);
   const [held] = inState('Held');
   if (held) {
     const message = `${tally}; ${held.name}: ${held.message ?? ''}`;
-    return { phase: 'Stalled', reason: 'ClusterHeld', message };
+    return { state: 'Stalled', reason: 'ClusterHeld', message };
   }
   const waiting = inState('Waiting');
   if (waiting.length > 0) {
     const message = `${tally}; ${listNames(waiting)} to come`;
-    return { phase: 'Reconciling', reason: 'Progressing', message };
+    return { state: 'Reconciling', reason: 'Progressing', message };
   }
   // One that is offline may never come back, and must not keep the bundle from being Ready.
   const leaving = inState('Deselected', 'Removing').filter(({ message }) => !message);
   if (leaving.length > 0) {
     const message = `${tally}; leaving ${listNames(leaving)}`;
-    return { phase: 'Reconciling', reason: 'Removing', message };
+    return { state: 'Reconciling', reason: 'Removing', message };
   }
   if (total === 0) return NO_CLUSTERS;
   const deferred = inState('Deferred');
-  if (deferred.length === 0) return { phase: 'Ready', reason: 'RolledOut', message: tally };
+  if (deferred.length === 0) return { state: 'Ready', reason: 'RolledOut', message: tally };
   const message = `${tally}; unavailable, and deferred: ${listNames(deferred)}`;
   return ready > 0
-    ? { phase: 'Ready', reason: 'RolledOut', message }
-    : { phase: 'Reconciling', reason: 'ClustersUnavailable', message };
+    ? { state: 'Ready', reason: 'RolledOut', message }
+    : { state: 'Reconciling', reason: 'ClustersUnavailable', message };
+}
+
+export function failureOf(failed: readonly ClusterStatus[]): Verdict {
+  const { name = '', message = '' } = failed[0] ?? {};
+  const where = failed.length > 1 ? `${listNames(failed)}. On ${name}` : name;
+  return { state: 'Stalled', reason: 'RolloutFailed', message: `Failed on ${where}: ${message}` };
 }
 
 const NO_CLUSTERS: Verdict = {
-  phase: 'Stalled',
+  state: 'Stalled',
   reason: 'NoClusters',
   message:
     'The targets select no cluster. Only clusters of a set with a ManagedClusterSetBinding in this namespace count',

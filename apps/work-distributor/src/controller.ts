@@ -1,0 +1,65 @@
+import { WorkBundle } from '@keelson/apis/keelson';
+import { type ControllerDefinition, ensureFinalizer, load } from '@keelson/operator';
+import { pipeline } from '@keelson/tasks';
+import { ensureClustersAreJudged } from './operations/ensure-clusters-are-judged.ts';
+import { ensureConfirmationIsSpent } from './operations/ensure-confirmation-is-spent.ts';
+import { ensureControlsAreObeyed } from './operations/ensure-controls-are-obeyed.ts';
+import { ensureDeletionIsReported } from './operations/ensure-deletion-is-reported.ts';
+import { ensureNextPassIsScheduled } from './operations/ensure-next-pass-is-scheduled.ts';
+import { ensureNoWorkRemains } from './operations/ensure-no-work-remains.ts';
+import { ensurePassIsPrepared } from './operations/ensure-pass-is-prepared.ts';
+import { ensurePreflightHasPassed } from './operations/ensure-preflight-has-passed.ts';
+import { ensureReleaseIsRead } from './operations/ensure-release-is-read.ts';
+import { ensureRemovalsAreGuarded } from './operations/ensure-removals-are-guarded.ts';
+import { ensureSpecIsAllowed } from './operations/ensure-spec-is-allowed.ts';
+import { ensureStatusIsStored } from './operations/ensure-status-is-stored.ts';
+import { ensureTargetsAreKnown } from './operations/ensure-targets-are-known.ts';
+import { ensureTurnsAreGiven } from './operations/ensure-turns-are-given.ts';
+import { ensureWorksAreDelivered } from './operations/ensure-works-are-delivered.ts';
+import { ensureWorksAreLabelled } from './operations/ensure-works-are-labelled.ts';
+import { ensureWorksAreRemoved } from './operations/ensure-works-are-removed.ts';
+import { bundleState } from './pass.ts';
+import type { Services } from './services.ts';
+import { gateTrigger, hubTriggers } from './triggers.ts';
+import { bundles } from './views.ts';
+
+/** A pass decides everything, stores that in the status, and only then writes to clusters. */
+export function bundleController(services: Services): ControllerDefinition {
+  const { hub, memories } = services;
+  return {
+    name: 'workbundle',
+    triggers: [...hubTriggers(services), gateTrigger(services)],
+    // A rollout's clocks wait for a failed pass to be tried again.
+    backoff: { firstMs: 5, maxMs: 30_000 },
+    task: pipeline('reconcileBundle', [
+      load(hub, bundles, bundleState, { whenGone: (key) => void memories.delete(key) }),
+      ensureWorksAreLabelled(services),
+      ensurePassIsPrepared(services),
+      ensureFinalizer({
+        client: hub.client,
+        kind: WorkBundle,
+        subject: bundleState,
+        finalizer: 'keelson.dev/works',
+        cleanUp: pipeline('removeBundle', [
+          ensureDeletionIsReported(services),
+          ensureWorksAreRemoved(services),
+          ensureNextPassIsScheduled(),
+          ensureNoWorkRemains(services),
+        ]),
+      }),
+      ensureSpecIsAllowed(services),
+      ensureControlsAreObeyed(),
+      ensureReleaseIsRead(services),
+      ensureTargetsAreKnown(services),
+      ensurePreflightHasPassed(services),
+      ensureRemovalsAreGuarded(services),
+      ensureClustersAreJudged(services),
+      ensureTurnsAreGiven(),
+      ensureStatusIsStored(services),
+      ensureConfirmationIsSpent(services),
+      ensureWorksAreDelivered(services),
+      ensureWorksAreRemoved(services),
+      ensureNextPassIsScheduled(),
+    ]),
+  };
+}

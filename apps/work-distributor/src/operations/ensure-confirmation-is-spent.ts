@@ -1,0 +1,23 @@
+import { CONFIRM_REMOVAL_ANNOTATION, WorkBundle } from '@keelson/apis/keelson';
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { bundleState, rosterState } from '../pass.ts';
+import type { Services } from '../services.ts';
+import { isRemovalConfirmed } from './ensure-removals-are-guarded.ts';
+
+/**
+ * Takes a confirmation off the bundle once the rows have stored it. Clusters can be deselected
+ * without a new generation, and one left in place would allow that too.
+ */
+export function ensureConfirmationIsSpent({ hub }: Services): Task {
+  return operation('ensureConfirmationIsSpent', async (context) => {
+    const bundle = context.state.get(bundleState);
+    if (!isRemovalConfirmed(bundle) || !context.state.get(rosterState).settled) {
+      return continueProcessing();
+    }
+    const { namespace, name, resourceVersion } = bundle.metadata;
+    const metadata = { resourceVersion, annotations: { [CONFIRM_REMOVAL_ANNOTATION]: null } };
+    const stored = await hub.client.patch(WorkBundle, { namespace, name }, { metadata }, context);
+    context.state.set(bundleState, stored);
+    return continueProcessing();
+  });
+}

@@ -1,0 +1,22 @@
+import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { bundleState, passState } from '../pass.ts';
+import { SUSPENDED } from '../rollout/verdict.ts';
+
+/** Pauses a suspended bundle, and gives unfinished clusters a new deadline on a retry. */
+export function ensureControlsAreObeyed(): Task {
+  return operation('ensureControlsAreObeyed', ({ state }) => {
+    const { metadata, spec } = state.get(bundleState);
+    const pass = state.get(passState);
+    if (spec.suspend) pass.pause = SUSPENDED;
+
+    const retry = metadata.annotations?.[RETRY_ANNOTATION];
+    if (retry === undefined || retry === pass.status.lastHandledRetry) return continueProcessing();
+    pass.status = { ...pass.status, lastHandledRetry: retry };
+    for (const row of pass.rows.values()) {
+      pass.memory.of(row.name).failure = undefined;
+      if (row.state === 'Failed') pass.rows.set(row.name, { ...row, startedAt: undefined });
+    }
+    return continueProcessing();
+  });
+}

@@ -1,0 +1,28 @@
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { passState, rowsByName } from '../pass.ts';
+import { report } from '../report.ts';
+import { removing } from '../rollout/removal.ts';
+import { presenceOf } from '../rollout/roster.ts';
+import { listNames } from '../rollout/trouble.ts';
+import type { Services } from '../services.ts';
+import { writeFailure } from '../writes.ts';
+
+/** Marks every cluster that has works of a deleted bundle as `Removing`, and says who is slow. */
+export function ensureDeletionIsReported(services: Services): Task {
+  return operation('ensureDeletionIsReported', async (context) => {
+    const pass = context.state.get(passState);
+    pass.rows.clear();
+    if (pass.works.size === 0) return continueProcessing();
+
+    for (const name of pass.works.keys()) {
+      const row = removing(name, presenceOf(pass.clusters.get(name)));
+      pass.rows.set(name, { ...row, ...writeFailure(pass, name) });
+    }
+    const rows = rowsByName(pass);
+    const slow = rows.find(({ message }) => message);
+    const cause = slow?.message ? `; ${slow.name}: ${slow.message}` : '';
+    const message = `Waiting for the works on ${listNames(rows)} to go${cause}`;
+    await report(services, { state: 'Reconciling', reason: 'Deleting', message }, context);
+    return continueProcessing();
+  });
+}

@@ -1,0 +1,32 @@
+import { keyOf } from '@keelson/kube';
+import { bundleKey } from '@keelson/manifests';
+import { isTerminating } from '@keelson/manifestwork';
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { BundleMemory } from '../memory.ts';
+import { bundleState, passState } from '../pass.ts';
+import type { Services } from '../services.ts';
+import * as views from '../views.ts';
+
+/** Takes one snapshot of the clusters and the bundle's works, for all later steps to agree on. */
+export function ensurePassIsPrepared({ hub: { loader }, memories }: Services): Task {
+  return operation('ensurePassIsPrepared', async (context) => {
+    const { metadata, status = {} } = context.state.get(bundleState);
+    const memory = memories.get(keyOf(metadata)) ?? new BundleMemory();
+    memories.set(keyOf(metadata), memory);
+
+    const listed = await loader.list(views.clusters, context);
+    const clusters = new Map(listed.map((cluster) => [cluster.metadata.name, cluster]));
+    const works = new Map<string, views.Work[]>();
+    for (const work of await loader.lookup(views.works, 'bundle', bundleKey(metadata), context)) {
+      const cluster = work.metadata.namespace;
+      // With the ManagedCluster gone, no agent will ever release this work.
+      if (isTerminating(work) && !clusters.has(cluster)) continue;
+      works.set(cluster, [...(works.get(cluster) ?? []), work]);
+    }
+
+    const rows = new Map(status.clusters?.map((row) => [row.name, row]));
+    memory.keepOnly(new Set([...rows.keys(), ...works.keys()]));
+    context.state.set(passState, { memory, clusters, works, status, rows, wakeAtMs: Infinity });
+    return continueProcessing();
+  });
+}

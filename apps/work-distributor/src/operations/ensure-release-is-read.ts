@@ -1,0 +1,85 @@
+import { ConfigMap, Secret } from '@keelson/apis/core';
+import { SOURCE_LABEL } from '@keelson/apis/keelson';
+import { loadRelease, ManifestError, type Release } from '@keelson/manifests';
+import {
+  asError,
+  continueProcessing,
+  operation,
+  type RuntimeContext,
+  type Task,
+} from '@keelson/tasks';
+import { bundleState, passState, releaseState, rolloutState } from '../pass.ts';
+import { report, stall } from '../report.ts';
+import { currentRevision, withRevision } from '../rollout/history.ts';
+import { strategyOf } from '../rollout/strategy.ts';
+import type { Services } from '../services.ts';
+import { sources, sourcesOf } from '../views.ts';
+
+const MAX_SKIPPED_HOOKS = 100;
+
+/**
+ * Reads the manifests when the spec or a source has changed, and makes their revision the current
+ * one. A source that is missing, unreadable or empty is reported, and changes no cluster.
+ */
+export function ensureReleaseIsRead(services: Services): Task {
+  return operation('ensureReleaseIsRead', async (context) => {
+    const pass = context.state.get(passState);
+    const inputs = await versionsOfInputs(services, context);
+    if (pass.memory.release?.inputs !== inputs) {
+      try {
+        pass.memory.release = { inputs, result: await read(services, context) };
+      } catch (error) {
+        const message = `A source could not be fetched: ${asError(error).message}`;
+        await report(
+          services,
+          { state: 'Reconciling', reason: 'SourceUnreadable', message },
+          context,
+        );
+        throw error;
+      }
+    }
+    const release = pass.memory.release.result;
+    if (release instanceof ManifestError) return stall(services, release, context);
+
+    const { revision, skippedHooks } = release;
+    pass.status = {
+      ...withRevision(pass.status, revision, new Date()),
+      skippedHooks: skippedHooks.length > 0 ? skippedHooks.slice(0, MAX_SKIPPED_HOOKS) : undefined,
+    };
+    context.state.set(releaseState, release);
+    context.state.set(rolloutState, {
+      revision,
+      provenGood: currentRevision(pass.status)?.succeededAt !== undefined,
+      strategy: strategyOf(context.state.get(bundleState).spec.rolloutStrategy),
+    });
+    return continueProcessing();
+  });
+}
+
+async function versionsOfInputs({ hub }: Services, context: RuntimeContext): Promise<string> {
+  const bundle = context.state.get(bundleState);
+  const versions = [bundle.metadata.uid, bundle.metadata.generation];
+  for (const source of sourcesOf(bundle)) {
+    const known = await hub.loader.get(sources[source.kind], source, context);
+    versions.push(known?.metadata.resourceVersion);
+  }
+  return versions.join();
+}
+
+async function read({ hub }: Services, context: RuntimeContext): Promise<Release | ManifestError> {
+  const { metadata, spec } = context.state.get(bundleState);
+  const getSource = async (kind: string, name: string): Promise<ConfigMap | Secret | undefined> => {
+    const ref = { namespace: metadata.namespace, name };
+    const source = await (kind === 'Secret'
+      ? hub.loader.live.get(Secret, ref, context)
+      : hub.loader.live.get(ConfigMap, ref, context));
+    // The label is its owner's consent: without it, a bundle's author could ship any Secret nearby.
+    return source?.metadata.labels?.[SOURCE_LABEL] === 'true' ? source : undefined;
+  };
+  try {
+    return await loadRelease(spec, getSource, context);
+  } catch (error) {
+    if (error instanceof ManifestError) return error;
+    throw error;
+  }
+}

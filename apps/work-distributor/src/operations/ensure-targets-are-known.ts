@@ -1,0 +1,61 @@
+import { MAX_CLUSTERS } from '@keelson/apis/keelson';
+import { keyOf } from '@keelson/kube';
+import { type Inventory, selectTargets, type Selection, TargetError } from '@keelson/manifests';
+import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
+import { bundleState, passState, rosterState } from '../pass.ts';
+import { stall } from '../report.ts';
+import { presenceOf, rosterOf } from '../rollout/roster.ts';
+import type { Services } from '../services.ts';
+import * as views from '../views.ts';
+
+/** Finds the clusters that should have the bundle, and those that should lose it. */
+export function ensureTargetsAreKnown(services: Services): Task {
+  return operation('ensureTargetsAreKnown', async (context) => {
+    const { targets } = context.state.get(bundleState).spec;
+    const pass = context.state.get(passState);
+    let selection: Selection;
+    try {
+      selection = selectTargets(targets, await loadInventory(services, context));
+    } catch (error) {
+      if (error instanceof TargetError) return stall(services, error, context);
+      throw error;
+    }
+
+    const roster = rosterOf({
+      selection,
+      byPlacement: targets.placementRef !== undefined,
+      rows: [...pass.rows.values()],
+      holders: new Set(pass.works.keys()),
+      presenceOf: (name) => presenceOf(pass.clusters.get(name)),
+    });
+    const everyone = [...roster.members, ...roster.leavers];
+    if (everyone.length > MAX_CLUSTERS) {
+      const message = `A bundle serves at most ${MAX_CLUSTERS} clusters, not ${everyone.length}: divide them among several bundles`;
+      return stall(services, { reason: 'TooManyClusters', message }, context);
+    }
+    pass.rows.clear();
+    for (const { row } of everyone) pass.rows.set(row.name, row);
+    context.state.set(rosterState, { ...roster, settled: selection.settled });
+    return continueProcessing();
+  });
+}
+
+async function loadInventory(
+  { hub: { loader } }: Services,
+  context: RuntimeContext,
+): Promise<Inventory> {
+  const { metadata, spec } = context.state.get(bundleState);
+  const { namespace } = metadata;
+  const inventory = {
+    clusters: [...context.state.get(passState).clusters.values()],
+    sets: await loader.list(views.clusterSets, context),
+    bindings: await loader.lookup(views.bindings, 'namespace', namespace, context),
+  };
+  if (!spec.targets.placementRef) return inventory;
+  const placement = keyOf({ namespace, name: spec.targets.placementRef.name });
+  return {
+    ...inventory,
+    placement: await loader.get(views.placements, placement, context),
+    decisions: await loader.lookup(views.decisions, 'placement', placement, context),
+  };
+}

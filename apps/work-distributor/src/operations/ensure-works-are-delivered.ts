@@ -1,0 +1,42 @@
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { hasWrites, stepFor } from '../cluster-step.ts';
+import { passState, rolloutState, wakeBy } from '../pass.ts';
+import type { Services } from '../services.ts';
+import { writeToEach } from '../writes.ts';
+
+/**
+ * Takes the next safe step on each cluster that has had its turn. That is the repair of a work
+ * changed by hand too, which therefore never brings a revision to a cluster early.
+ */
+export function ensureWorksAreDelivered(services: Services): Task {
+  return operation('ensureWorksAreDelivered', async (context) => {
+    const pass = context.state.get(passState);
+    if (pass.pause) return continueProcessing();
+    const { revision } = context.state.get(rolloutState);
+
+    const unfinished = [...pass.rows.values()].filter(
+      (row) => row.revision === revision && (row.state === 'Progressing' || row.state === 'Failed'),
+    );
+    const deliver = async (name: string): Promise<void> => {
+      const cluster = pass.clusters.get(name);
+      if (!cluster) return;
+      const memory = pass.memory.of(name);
+      const judged = memory.step;
+      const step = await stepFor(services, cluster, context);
+      if (hasWrites(step.result)) {
+        await services.applier.applyStep(step.result, context);
+        // It holds the bodies of the manifests, and has served.
+        memory.step = undefined;
+      } else if (step !== judged) {
+        // A turn that needs no write brings no event, and has yet to be judged.
+        wakeBy(pass, 0);
+      }
+    };
+    await writeToEach(
+      unfinished.map(({ name }) => name),
+      deliver,
+      context,
+    );
+    return continueProcessing();
+  });
+}

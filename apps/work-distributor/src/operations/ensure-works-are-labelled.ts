@@ -1,0 +1,30 @@
+import { ManifestWork } from '@keelson/apis/ocm';
+import { keyOf } from '@keelson/kube';
+import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests';
+import { continueProcessing, operation, requeue, type Task } from '@keelson/tasks';
+import { bundleState } from '../pass.ts';
+import type { Services } from '../services.ts';
+import * as views from '../views.ts';
+
+/**
+ * Puts back a label that was taken off a work. Such a work drops out of the cache as if deleted,
+ * and packing its objects anew could lose them. So nothing goes on until the cache has every work.
+ */
+export function ensureWorksAreLabelled({ hub: { client, loader } }: Services): Task {
+  return operation('ensureWorksAreLabelled', async (context) => {
+    const { metadata } = context.state.get(bundleState);
+    const key = bundleKey(metadata);
+    const cached = await loader.lookup(views.works, 'bundle', key, context);
+    const seen = new Set(cached.map((work) => work.metadata.uid));
+    const claims = await loader.lookup(views.claims, 'bundle', keyOf(metadata), context);
+    const unseen = claims.filter((claim) => !seen.has(claim.metadata.uid));
+    if (unseen.length === 0) return continueProcessing();
+
+    for (const claim of unseen.filter(({ label }) => label !== key)) {
+      const { namespace, name, resourceVersion } = claim.metadata;
+      const patch = { metadata: { resourceVersion, labels: { [BUNDLE_LABEL]: key } } };
+      await client.patch(ManifestWork, { namespace, name }, patch, context);
+    }
+    return requeue();
+  });
+}

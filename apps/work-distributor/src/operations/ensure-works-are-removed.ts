@@ -1,0 +1,36 @@
+import { nextRemoval } from '@keelson/manifests';
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { bundleState, passState } from '../pass.ts';
+import { presenceOf } from '../rollout/roster.ts';
+import type { Services } from '../services.ts';
+import { writeToEach } from '../writes.ts';
+
+/** Takes works off the clusters marked `Removing`, dependants first, leaving what is to be kept. */
+export function ensureWorksAreRemoved({ applier }: Services): Task {
+  return operation('ensureWorksAreRemoved', async (context) => {
+    const pass = context.state.get(passState);
+    if (pass.pause) return continueProcessing();
+    const bundle = context.state.get(bundleState);
+
+    const remove = async (namespace: string): Promise<void> => {
+      const works = pass.works.get(namespace) ?? [];
+      const presence = presenceOf(pass.clusters.get(namespace));
+      // No agent is left to wait for.
+      if (presence === 'Gone') return applier.applyStep({ apply: [], delete: [...works] }, context);
+      if (presence === 'Unavailable' && !bundle.metadata.deletionTimestamp) return;
+      const step = await nextRemoval({
+        bundle,
+        works,
+        readWork: (name) => applier.read({ metadata: { namespace, name } }, context),
+      });
+      await applier.applyStep(step, context);
+    };
+    const leaving = [...pass.rows.values()].filter(({ state }) => state === 'Removing');
+    await writeToEach(
+      leaving.map(({ name }) => name),
+      remove,
+      context,
+    );
+    return continueProcessing();
+  });
+}

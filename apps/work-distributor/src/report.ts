@@ -1,0 +1,45 @@
+import { WorkBundle } from '@keelson/apis/keelson';
+import { findCondition, updateStatus } from '@keelson/kube';
+import { type Outcome, type RuntimeContext, stopProcessing } from '@keelson/tasks';
+import { bundleState, passState, rowsByName } from './pass.ts';
+import type { Trouble } from './rollout/trouble.ts';
+import type { Verdict } from './rollout/verdict.ts';
+import type { Services } from './services.ts';
+import { settle } from './status.ts';
+
+/** The one place where status is written. A new reason is also recorded as an Event. */
+export async function report(
+  { hub, events }: Services,
+  verdict: Verdict,
+  context: RuntimeContext,
+): Promise<void> {
+  const bundle = context.state.get(bundleState);
+  const pass = context.state.get(passState);
+  const status = settle({ ...pass.status, clusters: rowsByName(pass) }, verdict, {
+    generation: bundle.metadata.generation,
+    now: new Date(),
+  });
+  const stored = await updateStatus(
+    hub.client,
+    WorkBundle,
+    bundle,
+    (draft) => (draft.status = status),
+    context,
+  );
+  context.state.set(bundleState, stored);
+
+  const { state, reason, message } = verdict;
+  if (findCondition(bundle.status?.conditions, 'Ready')?.reason === reason) return;
+  context.logger.info({ revision: status.revision, state, reason }, 'The bundle changed state');
+  events[state === 'Stalled' ? 'warning' : 'normal'](stored, reason, message);
+}
+
+/** Ends the pass with every cluster as it is. Whatever mends the cause starts another. */
+export async function stall(
+  services: Services,
+  { reason, message }: Trouble,
+  context: RuntimeContext,
+): Promise<Outcome> {
+  await report(services, { state: 'Stalled', reason, message }, context);
+  return stopProcessing();
+}
