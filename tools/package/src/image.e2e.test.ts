@@ -1,0 +1,65 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { chmodSync, copyFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually, freePort, Servers } from '@keelson/servers';
+import { validate } from 'dockerfile-utils';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { scratchFolder, services, workspace } from './workspace.fixture.ts';
+
+const NONROOT = 65532;
+const folder = scratchFolder();
+const children = [];
+let servers, plane;
+
+beforeAll(async () => {
+  servers = await Servers.open();
+  plane = await servers.controlPlane('image', { audit: false });
+  chmodSync(folder, 0o755);
+  // Node itself may be installed where only this user can reach it.
+  copyFileSync(process.execPath, join(folder, 'node'));
+  copyFileSync(plane.kubeconfig, join(folder, 'kubeconfig'));
+  chmodSync(join(folder, 'kubeconfig'), 0o444);
+});
+afterAll(async () => {
+  for (const child of children) child.kill('SIGKILL');
+  for (const service of services) spawnSync('chmod', ['u+w', join(folder, service)]);
+  await servers?.stop();
+});
+
+it('the Dockerfile has no lint', () => {
+  expect(validate(readFileSync(join(workspace, 'Dockerfile'), 'utf8'))).toEqual([]);
+});
+
+it.runIf(spawnSync('actionlint', ['-version']).status === 0)('the workflow has no lint', () => {
+  const { stdout, status } = spawnSync('actionlint', { cwd: workspace, encoding: 'utf8' });
+  expect({ stdout, status }).toEqual({ stdout: '', status: 0 });
+});
+
+it.concurrent.each(services)(
+  '%s runs alone in a read-only folder, and not as root',
+  async (service) => {
+    const cwd = join(folder, service);
+    mkdirSync(cwd);
+    copyFileSync(join(workspace, 'apps', service, 'dist/main.js'), join(cwd, 'main.mjs'));
+    chmodSync(cwd, 0o555);
+    const address = `127.0.0.1:${await freePort()}`;
+    const args = ['main.mjs', `--metrics-bind-address=${address}`, '--health-probe-bind-address=0'];
+    const env = { KUBECONFIG: join(folder, 'kubeconfig'), HOME: cwd, TMPDIR: cwd };
+    const user = process.getuid() === 0 && { uid: NONROOT, gid: NONROOT };
+    const child = spawn(join(folder, 'node'), args, {
+      cwd,
+      env,
+      stdio: ['ignore', 'ignore', 'inherit'],
+      ...user,
+    });
+    children.push(child);
+
+    await eventually('it has read from the cluster', async () => {
+      const metrics = await (await fetch(`http://${address}/metrics`)).text();
+      return /^rest_client_requests_total\{code="(200|404)"/m.test(metrics);
+    });
+    child.kill('SIGTERM');
+    await eventually('it has stopped', () => child.exitCode ?? child.signalCode);
+    expect(child.exitCode).toBe(0);
+  },
+);
