@@ -24,6 +24,7 @@ rules:
 {{- if and $values.gitRevisionParams (not $values.allowedRevisions) }}
 {{- fail "gitRevisionParams limits nothing without allowedRevisions: list the revisions" }}
 {{- end }}
+events: false
 leaseName: b548bb9d.redhat.com
 leaseNamespace: {{ quote $namespace }}
 env:

@@ -23,7 +23,7 @@ metadata:
 {{- end }}
 
 {{- $watched := .service.rules | default list }}
-{{- if and $watched .workload }}
+{{- if and $watched .workload (dig "events" true .service) }}
 {{- $watched = append $watched (dict "apiGroups" (list "events.k8s.io") "resources" (list "events") "verbs" (list "create" "patch")) }}
 {{- end }}
 {{- range $namespace := .Values.watchNamespaces | default (list "") | uniq }}

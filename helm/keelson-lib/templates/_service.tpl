@@ -4,6 +4,7 @@ yields YAML with any of these keys:
 
   args, env, volumes, volumeMounts  Added to the container.
   rules            Rights on watched objects: cluster-wide, or in each of watchNamespaces.
+  events           If false, `rules` come without the right to record Events.
   clusterRules     Rights that are always cluster-wide.
   namespaceRules   Rights in one namespace, by its name.
   leaseName, leaseNamespace  Where the Lease is unless values say otherwise. Default: the release's.
