@@ -39,7 +39,14 @@ export const flags = {
 export type Flags = CommonFlags & FlagValues<typeof flags>;
 
 export function serviceNamespaceOf({ SERVICE_NAMESPACE: name = '' }: NodeJS.ProcessEnv): string {
-  return name === '' ? 'default' : name;
+  if (name === '') return 'default';
+  // No config could be found there, and so every request would be rejected for good.
+  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) {
+    throw new UsageError(
+      `SERVICE_NAMESPACE is ${JSON.stringify(name)}, and must be a namespace: at most 63 lower-case letters, digits and dashes`,
+    );
+  }
+  return name;
 }
 
 /** Where upstream's settings decide ours. */

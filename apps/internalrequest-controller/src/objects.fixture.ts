@@ -60,11 +60,11 @@ const verdict = (status, reason, message) => ({
 export const succeeded = verdict('True', 'Succeeded', 'Tasks Completed: 1');
 export const failed = verdict('False', 'Failed', 'Tasks Completed: 1 (Failed: 1)');
 
-/** The run that the controller "ours" makes for a request. */
+/** The run that the controller makes for a request. */
 export function aRun(request = aRequest(), status = undefined, metadata = {}) {
   const run = PipelineRunBuilder.for(request, {
     namespace: 'service',
-    controllerId: 'ours',
+    mark: {},
   }).build();
   const identity = { uid: 'run-uid', resourceVersion: '1', creationTimestamp: CREATED };
   return { ...run, metadata: { ...run.metadata, ...identity, ...metadata }, status };

@@ -4,7 +4,7 @@ import { aConfig, aRequest, pipeline } from './objects.fixture.ts';
 import { PipelineRunBuilder } from './pipeline-run-builder.ts';
 
 const builder = (request = aRequest()) =>
-  PipelineRunBuilder.for(request, { namespace: 'service', controllerId: 'ours' });
+  PipelineRunBuilder.for(request, { namespace: 'service', mark: {} });
 
 it("copies the request's labels, but not over its own, and none of its annotations", () => {
   const group = 'internal-services.appstudio.openshift.io/group-id';

@@ -7,13 +7,8 @@ import {
 import { canonicalDuration } from '@keelson/apis/schema';
 import type { PipelineRun, PipelineRunSpec } from '@keelson/apis/tekton';
 import { keyOf, type Stored } from '@keelson/kube';
-import {
-  CONTROLLER_ANNOTATION,
-  REQUEST_ANNOTATION,
-  REQUEST_TYPE_ANNOTATION,
-  REQUEST_UID_ANNOTATION,
-} from './names.ts';
-import { runLabelsOf, runNameOf } from './run-ownership.ts';
+import { REQUEST_ANNOTATION, REQUEST_TYPE_ANNOTATION, REQUEST_UID_ANNOTATION } from './names.ts';
+import { type ControllerMark, runLabelsOf, runNameOf } from './run-ownership.ts';
 
 /** Builds the one run of a request. Each step returns a new builder. */
 export class PipelineRunBuilder {
@@ -26,7 +21,7 @@ export class PipelineRunBuilder {
   /** Names and marks the run, so that it leads back to this request and this controller alone. */
   static for(
     request: Stored<InternalRequest>,
-    { namespace, controllerId }: { namespace: string; controllerId: string },
+    { namespace, mark }: { namespace: string; mark: ControllerMark },
   ): PipelineRunBuilder {
     return new PipelineRunBuilder({
       apiVersion: 'tekton.dev/v1',
@@ -39,7 +34,7 @@ export class PipelineRunBuilder {
           [REQUEST_ANNOTATION]: keyOf(request),
           [REQUEST_TYPE_ANNOTATION]: 'InternalRequest.appstudio.redhat.com',
           [REQUEST_UID_ANNOTATION]: request.metadata.uid,
-          [CONTROLLER_ANNOTATION]: controllerId,
+          ...mark,
         },
       },
     });

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { NAME_LABEL, REQUEST_UID_ANNOTATION } from './names.ts';
 import { aRequest, aRun } from './objects.fixture.ts';
-import { ownRunOf, runLabelsOf, runNameOf } from './run-ownership.ts';
+import { bearsMark, markOf, ownRunOf, runLabelsOf, runNameOf } from './run-ownership.ts';
 
 const upstreamRun = (metadata = {}, request = aRequest()) =>
   aRun(request, undefined, { name: 'internalrequest-abcde', annotations: {}, ...metadata });
@@ -14,6 +14,14 @@ const secondOlder = { creationTimestamp: '2026-03-01T09:59:59Z' };
 it("a run's name depends on the request's UID alone, and never changes between releases", () => {
   expect(runNameOf(aRequest({ uid: 'abc' }))).toBe('internalrequest-ba7816bf8f01cfea4141');
   expect(runNameOf(aRequest({ uid: 'abc', name: 'x' }))).toBe(runNameOf(aRequest({ uid: 'abc' })));
+});
+
+it('a mark takes both the ID and the remote cluster', () => {
+  const mark = markOf('id', 'https://hub');
+  expect(bearsMark(aRun(aRequest(), undefined, { annotations: mark }), mark)).toBe(true);
+  for (const annotations of [markOf('other', 'https://hub'), markOf('id'), {}]) {
+    expect(bearsMark(aRun(aRequest(), undefined, { annotations }), mark)).toBe(false);
+  }
 });
 
 it('every request name gives a valid label of its own', () => {

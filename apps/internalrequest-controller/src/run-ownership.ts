@@ -3,8 +3,10 @@ import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
 import type { PipelineRun } from '@keelson/apis/tekton';
 import { keyOf, type Stored } from '@keelson/kube';
 import {
+  CONTROLLER_ANNOTATION,
   NAME_LABEL,
   NAMESPACE_LABEL,
+  REMOTE_ANNOTATION,
   REQUEST_ANNOTATION,
   REQUEST_UID_ANNOTATION,
   RUN_TYPE_LABELS,
@@ -12,6 +14,21 @@ import {
 
 const MAX_LABEL_LENGTH = 63;
 const CLOCK_SKEW_MS = 60_000;
+
+/** The annotations that tell one controller's runs from another's. */
+export type ControllerMark = Readonly<Record<string, string>>;
+
+/**
+ * The remote cluster's address is part of the mark. A controller that is given the wrong kubeconfig
+ * finds none of its requests, and must not take that for a reason to cancel their runs.
+ */
+export function markOf(leaderElectionId: string, remoteServer = 'local'): ControllerMark {
+  return { [CONTROLLER_ANNOTATION]: leaderElectionId, [REMOTE_ANNOTATION]: remoteServer };
+}
+
+export function bearsMark({ metadata }: PipelineRun, mark: ControllerMark): boolean {
+  return Object.entries(mark).every(([key, value]) => metadata.annotations?.[key] === value);
+}
 
 function digest(text: string, length: number): string {
   return createHash('sha256').update(text).digest('hex').slice(0, length);

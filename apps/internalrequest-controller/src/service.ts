@@ -1,8 +1,9 @@
-import type { Cluster } from '@keelson/kube';
+import { type Cluster, loadConnection } from '@keelson/kube';
 import type { Operator } from '@keelson/operator';
 import type { Limits } from './admission.ts';
 import { type Flags, limitsOf } from './flags.ts';
 import { RequestMetrics } from './metrics.ts';
+import { type ControllerMark, markOf } from './run-ownership.ts';
 import { RunQueue } from './run-queue.ts';
 import { VanishedRuns } from './vanished-runs.ts';
 import { type Caches, type LocalKinds, type RemoteKinds, type Views, viewsIn } from './views.ts';
@@ -18,8 +19,7 @@ export interface Service {
   readonly caches: Caches;
   /** The local namespace of the config and the runs. */
   readonly namespace: string;
-  /** The leader election ID, which marks our runs. */
-  readonly controllerId: string;
+  readonly mark: ControllerMark;
   /** Whether the requests of a remote namespace are ours. */
   readonly serves: (namespace: string) => boolean;
   readonly limits: Limits;
@@ -29,9 +29,10 @@ export interface Service {
 }
 
 export function createService(operator: Operator, flags: Flags, namespace: string): Service {
+  const path = flags.remoteClusterConfigFile;
   const local: Cluster<LocalKinds> = operator.cluster;
   const remote = operator.connect<RemoteKinds>('remote', {
-    kubeconfig: flags.remoteClusterConfigFile,
+    kubeconfig: path,
     requestsPerSecond: flags.remoteClusterQps || undefined,
   });
   const views = viewsIn(namespace);
@@ -48,7 +49,7 @@ export function createService(operator: Operator, flags: Flags, namespace: strin
     views,
     caches,
     namespace,
-    controllerId: flags.leaderElectionId,
+    mark: markOf(flags.leaderElectionId, path && loadConnection({ path }).cluster.server),
     serves: (name) => watchNamespace.length === 0 || watchNamespace.includes(name),
     limits: limitsOf(flags),
     queue: new RunQueue(caps, caches),

@@ -3,9 +3,9 @@ import type { PipelineRun } from '@keelson/apis/tekton';
 import { keyOf, refOf, type Stored } from '@keelson/kube';
 import { changesTo, type ControllerDefinition, load } from '@keelson/operator';
 import { operation, pipeline, stateKey, stopProcessing, type Task } from '@keelson/tasks';
-import { CONFIG_NAME, CONTROLLER_ANNOTATION } from './names.ts';
+import { CONFIG_NAME } from './names.ts';
 import { retireRun } from './retire-run.ts';
-import { requestKeysOf, stampOf } from './run-ownership.ts';
+import { bearsMark, requestKeysOf, stampOf } from './run-ownership.ts';
 import type { Service } from './service.ts';
 import { runEnded } from './triggers.ts';
 
@@ -34,8 +34,8 @@ export function sweepController(service: Service): ControllerDefinition {
 }
 
 /** Only runs with our own mark: another controller's requests are on a cluster we cannot see. */
-function seemsOrphaned({ controllerId, caches, serves }: Service, run: PipelineRun): boolean {
-  if (run.metadata.annotations?.[CONTROLLER_ANNOTATION] !== controllerId) return false;
+function seemsOrphaned({ mark, caches, serves }: Service, run: PipelineRun): boolean {
+  if (!bearsMark(run, mark)) return false;
   return requestKeysOf(run).some(
     (key) =>
       serves(refOf(key).namespace ?? '') && caches.requests.get(key)?.metadata.uid !== stampOf(run),

@@ -22,6 +22,8 @@ export interface TektonStandIn {
   runs(): Stored<PipelineRun>[];
   /** Ends a run now, as it would have ended after its `standInSeconds`. */
   finish(run: ObjectRef): void;
+  /** Leaves every run as it is, until the returned function is called. */
+  pause(): () => void;
 }
 
 /**
@@ -32,6 +34,7 @@ export async function startTekton(cluster: SandboxCluster): Promise<TektonStandI
   const seen = new Map<string, Stored<PipelineRun>>();
   const executions = new Map<string, Execution>();
   const hurried = new Set<string>();
+  let paused = false;
   const remember = (run: Stored<PipelineRun>): void => {
     if (!seen.has(run.metadata.uid)) seen.set(run.metadata.uid, run);
   };
@@ -43,7 +46,7 @@ export async function startTekton(cluster: SandboxCluster): Promise<TektonStandI
     async (run) => {
       remember(run);
       const { uid, deletionTimestamp } = run.metadata;
-      if (isDone(run) || deletionTimestamp) return undefined;
+      if (paused || isDone(run) || deletionTimestamp) return undefined;
       const execution = executions.get(uid) ?? new Execution(cluster, run);
       executions.set(uid, execution);
       if (hurried.delete(keyOf(run))) execution.hurry();
@@ -62,6 +65,13 @@ export async function startTekton(cluster: SandboxCluster): Promise<TektonStandI
     finish: (run) => {
       hurried.add(keyOf(run));
       loop.wake(run);
+    },
+    pause: () => {
+      paused = true;
+      return () => {
+        paused = false;
+        loop.wake();
+      };
     },
   };
 }
