@@ -164,6 +164,7 @@ spec:
                       pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                   required:
                     - name
+              default: {}
             status:
               description: What was observed.
               type: object

@@ -1,3 +1,4 @@
+import { keyOf } from '@keelson/kube';
 import { continueProcessing, operation, stopProcessing, type Task } from '@keelson/tasks';
 import { assemble } from '../judgement/installation.ts';
 import { unobserved } from '../judgement/status.ts';
@@ -10,7 +11,7 @@ export const BROKEN_WATCH_GRACE_MS = 5000;
 
 /** Finds the release's workloads, or says that it cannot. A failed read never passes for absence. */
 export function ensureWorkloadsAreObserved(service: Service): Task {
-  const { cluster } = service;
+  const { cluster, prober } = service;
   const caches = releaseViews.map((view) => cluster.cache(view));
 
   return operation('ensureWorkloadsAreObserved', async (context) => {
@@ -20,6 +21,8 @@ export function ensureWorkloadsAreObserved(service: Service): Task {
         problem && (!synced || Date.now() - problem.since.getTime() >= BROKEN_WATCH_GRACE_MS),
     )?.problem;
     if (failure) {
+      // An IP in a stale cache may belong to someone else's pod by now.
+      prober.forget(keyOf(gitlab));
       await writeStatus(service, unobserved(gitlab, failure.message, new Date()), context);
       return stopProcessing();
     }

@@ -1,5 +1,5 @@
 import { type BackendCheck, CHECKED_BACKENDS, type CheckedBackend } from '@keelson/apis/gitlab';
-import { z } from 'zod';
+import * as z from 'zod';
 import { quotable, summarize } from '../messages.ts';
 
 const itemsSchema = z.array(

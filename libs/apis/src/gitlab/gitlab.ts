@@ -1,5 +1,5 @@
 import type { ObjectOf } from '@keelson/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { conditionsSchema, customResource, timeSchema } from '../schema/index.ts';
 import { CHECKED_BACKENDS, COMPONENT_NAMES } from './vocabulary.ts';
 
@@ -155,7 +155,11 @@ export const GitLab = customResource({
   ],
   schema: z
     .object({
-      spec: spec.optional().describe('Which release to observe, and what to expect of it.'),
+      // Without a default, a server-side apply that removes the last field is refused.
+      spec: spec
+        .meta({ default: {} })
+        .optional()
+        .describe('Which release to observe, and what to expect of it.'),
       status: status.optional().describe('What was observed.'),
     })
     .describe('The observed state of one GitLab instance.'),

@@ -1,0 +1,131 @@
+import { readFileSync } from 'node:fs';
+import { COMPONENT_NAMES, GitLab, GITLAB_CONDITIONS, WAITING_REASONS } from '@keelson/apis/gitlab';
+import { evaluate } from '@marcbachmann/cel-js';
+import { load } from 'js-yaml';
+import { Registry } from 'prom-client';
+import { describe, expect, it } from 'vitest';
+import { LuaFactory } from 'wasmoon';
+import { COMPONENTS } from './components.ts';
+import { deployment, failing, job, NOW, release, statusOf } from './judgement/release.fixture.ts';
+import { unobserved } from './judgement/status.ts';
+import { probeCounter, registerStatusMetrics } from './metrics.ts';
+
+const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
+
+describe('the manual', () => {
+  const rows = read('docs/gitlab-status.md')
+    .split('\n')
+    .filter((line) => line.startsWith('|'))
+    .map((line) =>
+      line
+        .split('|')
+        .slice(1, -1)
+        .map((cell) => cell.replaceAll('`', '').trim()),
+    );
+  const named = (pattern) => rows.map(([name]) => name).filter((name) => pattern.test(name));
+
+  it('explains every condition and reason', () => {
+    const documented = rows
+      .filter(([type]) => type in GITLAB_CONDITIONS)
+      .flatMap(([type, status, reasons]) =>
+        reasons.split(', ').map((reason) => `${type} ${status} ${reason}`),
+      )
+      .flatMap((row) =>
+        row.endsWith('root cause') ? WAITING_REASONS.map((reason) => `Ready False ${reason}`) : row,
+      );
+    const declared = Object.entries(GITLAB_CONDITIONS).flatMap(([type, byStatus]) =>
+      Object.entries(byStatus).flatMap(([status, reasons]) =>
+        reasons.map((reason) => `${type} ${status} ${reason}`),
+      ),
+    );
+    expect(documented.sort()).toEqual(declared.sort());
+    expect(rows.flatMap(([names]) => names.split(', '))).toEqual(
+      expect.arrayContaining([...WAITING_REASONS]),
+    );
+  });
+
+  it('lists every field', () => {
+    const leaves = ({ properties }, path = []) =>
+      properties
+        ? Object.entries(properties).flatMap(([name, field]) => leaves(field, [...path, name]))
+        : [path.join('.')];
+    const fields = leaves(GitLab.definition().spec.versions[0].schema.openAPIV3Schema).filter(
+      (path) => path.includes('.'),
+    );
+    expect(named(/^(spec|status)\./).sort()).toEqual(fields.sort());
+  });
+
+  it('lists every component, metric and alert', () => {
+    expect(rows.filter(([name]) => name in COMPONENTS).map((row) => row.slice(0, 2))).toEqual(
+      COMPONENT_NAMES.map((name) => [name, COMPONENTS[name].app]),
+    );
+    const registry = new Registry();
+    registerStatusMetrics(registry, () => []);
+    probeCounter(registry);
+    expect(named(/^keelson_/)).toEqual(registry.getMetricsAsArray().map(({ name }) => name));
+    expect(
+      rows.filter(([name]) => /^Keelson/.test(name)).map(([name, , wait]) => [name, wait]),
+    ).toEqual(load(read('helm/gitlab-status/alerts.yaml')).map((rule) => [rule.alert, rule.for]));
+  });
+});
+
+describe('the health checks for Argo CD and Flux', () => {
+  const [script] = Object.values(load(read('docs/examples/gitlab-status/argocd-cm.yaml')).data);
+  const [expressions] = load(read('docs/examples/gitlab-status/flux-kustomization.yaml')).spec
+    .healthCheckExprs;
+
+  async function argo(object) {
+    const lua = await new LuaFactory().createEngine({ enableProxy: false });
+    lua.global.set('obj', object);
+    return (await lua.doString(script).finally(() => lua.global.close())).status;
+  }
+
+  const flux = (object) =>
+    ['failed', 'current'].find((name) => evaluate(expressions[name], object)) ?? 'waiting';
+
+  const upgrading = { tag: 'v18.10.0', pods: [true, {}], podTags: ['v18.9.1'] };
+  const webservice = deployment('webservice', upgrading);
+  const conditions = [{ type: 'Progressing', status: 'False', reason: 'ProgressDeadlineExceeded' }];
+
+  it.each([
+    ['a healthy instance', statusOf(release()), 'Healthy', 'current'],
+    [
+      'an upgrade that has not begun',
+      statusOf(release(), { spec: { version: '18.10.0' } }),
+      'Progressing',
+      'waiting',
+    ],
+    ['an upgrade under way', statusOf(release({ webservice })), 'Progressing', 'waiting'],
+    ['a migration under way', statusOf(release({ migrations: job() })), 'Progressing', 'waiting'],
+    [
+      'a failed migration',
+      statusOf(release({ webservice, migrations: job('Failed') })),
+      'Degraded',
+      'failed',
+    ],
+    [
+      'an overdue upgrade',
+      statusOf(
+        release({ webservice: deployment('webservice', { ...upgrading, status: { conditions } }) }),
+      ),
+      'Degraded',
+      'failed',
+    ],
+    ['an outage', statusOf(release(), { checks: failing('Gitaly') }), 'Degraded', 'waiting'],
+    [
+      'an instance that cannot be observed',
+      unobserved({ metadata: { generation: 1 } }, 'forbidden', NOW),
+      'Degraded',
+      'waiting',
+    ],
+  ])('judge %s', async (_, status, byArgo, byFlux) => {
+    const object = { metadata: { generation: 1 }, status };
+    expect([await argo(object), flux(object)]).toEqual([byArgo, byFlux]);
+  });
+
+  it('make Argo CD wait for a status of the current spec, as Flux does by itself', async () => {
+    const metadata = { generation: 2 };
+    expect(await argo({ metadata })).toBe('Progressing');
+    expect(await argo({ metadata, status: statusOf(release()) })).toBe('Progressing');
+  });
+});

@@ -1,0 +1,31 @@
+# Merge into Argo CD's ConfigMap:
+#   kubectl -n argocd patch configmap argocd-cm --patch-file argocd-cm.yaml
+data:
+  resource.customizations.health.gitlab.com_GitLab: |
+    local status = obj.status
+    if status == nil or status.observedGeneration ~= obj.metadata.generation then
+      return { status = "Progressing", message = "Waiting for gitlab-status" }
+    end
+
+    local conditions = {}
+    for _, condition in ipairs(status.conditions) do
+      conditions[condition.type] = condition
+    end
+    local underWay = {
+      InstallationNotFound = true, NotFound = true, Starting = true,
+      MigrationsRunning = true, PostMigrationsPending = true,
+      Upgrading = true, RollingOut = true, RolloutPaused = true, VersionMismatch = true,
+    }
+    local function heldUpBy(condition)
+      local health = underWay[condition.reason] and "Progressing" or "Degraded"
+      return { status = health, message = condition.message }
+    end
+
+    if conditions.Ready.status ~= "True" then
+      return heldUpBy(conditions.Ready)
+    elseif conditions.MigrationsComplete.status == "False" then
+      return heldUpBy(conditions.MigrationsComplete)
+    elseif conditions.Progressing.reason ~= "UpToDate" then
+      return heldUpBy(conditions.Progressing)
+    end
+    return { status = "Healthy", message = conditions.Progressing.message }

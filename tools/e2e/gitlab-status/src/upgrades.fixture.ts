@@ -1,0 +1,145 @@
+import { Deployment, Job } from '@keelson/apis/workloads';
+import { it } from 'vitest';
+import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
+import { conditionOf, SETTLED } from './world.fixture.ts';
+
+const OLD = { version: '18.9.1' };
+const NEW = { version: '18.10.0' };
+const newMigrations = { labels: { app: 'migrations' }, image: NEW.version };
+
+export function upgrades(world) {
+  /** Jobs are ordered by their creation times, which are whole seconds. */
+  async function afterTheSecondOf(site, name) {
+    const { metadata } = await world.cluster.get(Job, site.ref(name));
+    await world.cluster.until(
+      'a second has passed',
+      () => Date.now() >= Date.parse(metadata.creationTimestamp) + 1000,
+    );
+  }
+
+  it('stays ready through an upgrade, and moves the version only when the last old pod has gone', async ({
+    expect,
+  }) => {
+    const site = await world.site();
+    await site.install(release({ ...OLD, replicas: 2 }), gitlab(OLD));
+    const finishMigration = site.pods(newMigrations, 'Unready');
+    const startSidekiq = site.pods({ labels: { app: 'sidekiq' }, image: NEW.version }, 'Unready');
+    const next = { ...NEW, replicas: 2 };
+    await site.apply(gitlab(NEW));
+    await site.shows({ ...OLD, Progressing: 'False VersionMismatch' });
+
+    await site.apply(migrations({ ...NEW, suffix: 'second' }), webservice(next), sidekiq(next));
+    await site.shows({
+      ...OLD,
+      Progressing: 'True Upgrading',
+      MigrationsComplete: 'False MigrationsRunning',
+    });
+
+    finishMigration();
+    await world.cluster.kubectl([
+      '-n',
+      site.namespace,
+      'rollout',
+      'status',
+      'deployment/gitlab-webservice',
+    ]);
+    const halfway = await site.shows({
+      ...OLD,
+      Progressing: 'True Upgrading',
+      MigrationsComplete: 'True MigrationsSucceeded',
+    });
+    expect(conditionOf(halfway, 'Progressing').message).toContain('moving to 18.10.0');
+    expect(site.statuses().map(({ version }) => version)).not.toContain(NEW.version);
+
+    startSidekiq();
+    await site.shows({ ...SETTLED, ...NEW });
+    expect(site.statuses({ sinceReady: true }).every(({ ready }) => ready)).toBe(true);
+  });
+
+  it("follows the Operator's order: pause, first Job, bypass, second Job, roll again", async ({
+    expect,
+  }) => {
+    const site = await world.site();
+    const rails = (options) => [
+      webservice({ ...NEW, ...options }),
+      sidekiq({ ...NEW, ...options }),
+    ];
+    await site.install(release(OLD), gitlab());
+    await site.apply(rails({ bypass: true, spec: { paused: true } }));
+    await site.shows({ ...OLD, Progressing: 'True RolloutPaused' });
+    await site.apply(migrations({ ...NEW, suffix: 'second-pre' }));
+    await site.shows({ ...OLD, MigrationsComplete: 'False PostMigrationsPending' });
+    await site.apply(rails({ bypass: true, spec: { paused: false } }));
+    await site.shows({ ...NEW, MigrationsComplete: 'False PostMigrationsPending' });
+    await site.install(migrations({ ...NEW, suffix: 'second' }), rails());
+    expect(site.statuses({ sinceReady: true }).every(({ ready }) => ready)).toBe(true);
+  });
+
+  it("is ready but degraded when an upgrade's migration fails, and mends with a newer Job", async ({
+    expect,
+  }) => {
+    const site = await world.site();
+    await site.install(release(OLD), gitlab());
+    site.pods({ labels: { 'job-name': 'gitlab-migrations-second' } }, 'Failed');
+    await site.apply(migrations({ ...NEW, suffix: 'second' }), webservice(NEW), sidekiq(NEW));
+    const status = await site.shows({
+      ...OLD,
+      ready: true,
+      MigrationsComplete: 'False MigrationsFailed',
+      Degraded: 'True MigrationsFailed',
+    });
+    expect(conditionOf(status, 'Degraded').message).toContain(
+      'Job gitlab-migrations-second for 18.10.0 failed (BackoffLimitExceeded)',
+    );
+
+    await afterTheSecondOf(site, 'gitlab-migrations-second');
+    await site.apply(migrations({ ...NEW, suffix: 'again' }));
+    await site.shows({ ...SETTLED, ...NEW });
+  });
+
+  it("blames a first install's migration, while it retries and when it has failed", async () => {
+    const site = await world.site();
+    site.pods({ labels: { app: 'migrations' } }, 'CrashLoopBackOff');
+    await site.apply(release(), gitlab());
+    await site.shows({
+      MigrationsComplete: 'False MigrationsRunning',
+      Ready: 'False MigrationsRunning',
+    });
+    site.pods({ labels: { app: 'sidekiq' } }, 'CrashLoopBackOff');
+    await site.shows({ JobProcessor: 'CrashLoopBackOff' });
+    site.pods({ labels: { app: 'migrations' } }, 'Failed');
+    await site.shows({
+      Ready: 'False MigrationsFailed',
+      ApplicationServer: 'MigrationsFailed',
+      JobProcessor: 'MigrationsFailed',
+    });
+  });
+
+  it('takes serving Rails pods as proof of the schema once the Job is pruned', async () => {
+    const site = await world.site();
+    await site.install(release(), gitlab());
+    await world.cluster.delete(Job, site.ref('gitlab-migrations-first'));
+    await site.shows({ ready: true, MigrationsComplete: 'True NoMigrationsJob' });
+  });
+
+  it('reports a rollout that misses its deadline, with the image that stops it', async ({
+    expect,
+  }) => {
+    const site = await world.site();
+    await site.install(release(OLD), gitlab());
+    site.pods({ image: NEW.version }, 'ErrImagePull');
+    await site.apply(webservice(NEW));
+    await world.cluster.patch(Deployment, site.ref('gitlab-webservice'), {
+      spec: { progressDeadlineSeconds: 1 },
+    });
+    const status = await site.shows({
+      ...OLD,
+      ready: true,
+      Progressing: 'False ProgressDeadlineExceeded',
+      Degraded: 'True RolloutStalled',
+    });
+    expect(conditionOf(status, 'Progressing').message).toContain(
+      'cannot pull registry.example.com:5000/webservice:v18.10.0',
+    );
+  });
+}

@@ -1,0 +1,96 @@
+import { GitLab } from '@keelson/apis/gitlab';
+import { startSandbox } from '@keelson/sandbox';
+import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
+import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+
+export const FAST_PROBE = { probe: { interval: '1s' } };
+
+/** One cluster with the real workload controllers, gitlab-status and its stand-ins, for a whole file. */
+export function useWorld({ nats = false, install = {} } = {}) {
+  const world = { site: () => openSite(world), history: [] };
+  beforeAll(async () => {
+    world.sandbox = await startSandbox({ clusters: { edge: {} }, nats });
+    const cluster = (world.cluster = world.sandbox.clusters.edge);
+    world.service = await cluster.install({
+      chart: 'helm/gitlab-status',
+      bundle: 'apps/gitlab-status/dist/main.js',
+      ...install,
+    });
+    world.health = await startGitLabHealth(cluster);
+    world.kubelet = await startKubelet(cluster, { application: world.health });
+    await cluster.startControllers();
+    cluster.onStop(
+      await cluster.plane.api.watch('/apis/gitlab.com/v2beta1/gitlabs', ({ object }) =>
+        world.history.push(object),
+      ),
+    );
+  });
+  afterEach(({ task }) => {
+    if (task.result?.state === 'fail') console.error(world.sandbox.logs());
+  });
+  afterAll(() => world.sandbox?.stop());
+  return world;
+}
+
+export const conditionOf = (status, type) => status.conditions.find((each) => each.type === type);
+
+export const componentOf = (status, name) =>
+  status.componentStatuses.find((each) => each.name === name);
+
+/** Each condition as `status reason`, and each component as `running` or its reason. */
+export const outline = ({ ready, version, conditions = [], componentStatuses = [] } = {}) => ({
+  ready,
+  version,
+  ...Object.fromEntries(conditions.map((c) => [c.type, `${c.status} ${c.reason}`])),
+  ...Object.fromEntries(componentStatuses.map((c) => [c.name, c.waiting?.reason ?? 'running'])),
+});
+
+export const SETTLED = {
+  ready: true,
+  Ready: 'True Serving',
+  PersistentBackendsReady: 'True BackendsReady',
+  MigrationsComplete: 'True MigrationsSucceeded',
+  Progressing: 'False UpToDate',
+  Degraded: 'False AsExpected',
+};
+
+/** A namespace of a test's own. */
+async function openSite({ cluster, kubelet, health, history }) {
+  const namespace = await cluster.createNamespace();
+  const site = {
+    namespace,
+    ref: (name = 'gitlab') => ({ namespace, name }),
+    async apply(...manifests) {
+      for (const manifest of manifests.flat()) {
+        await cluster.apply({ ...manifest, metadata: { ...manifest.metadata, namespace } });
+      }
+    },
+    /** Applies the manifests, and waits until all is well. */
+    async install(...manifests) {
+      await site.apply(...manifests);
+      return site.shows(SETTLED);
+    },
+    /** Waits for a current status with this outline, and returns it. */
+    async shows(expected, name = 'gitlab') {
+      const { status } = await cluster.waitFor(GitLab, site.ref(name), ({ metadata, status }) => {
+        expect(outline(status), JSON.stringify(status)).toMatchObject(expected);
+        return status.observedGeneration === metadata.generation;
+      });
+      return status;
+    },
+    pods: (match, state) => kubelet.steer({ namespace, ...match }, state),
+    checks: (answer) => health.steer(namespace, answer),
+    /** Every status that was written, from the first that is ready if asked. */
+    statuses({ name = 'gitlab', sinceReady = false } = {}) {
+      const all = history
+        .filter(
+          ({ metadata, status }) =>
+            metadata.namespace === namespace && metadata.name === name && status,
+        )
+        .map(({ status }) => status);
+      return sinceReady ? all.slice(all.findIndex(({ ready }) => ready)) : all;
+    },
+  };
+  return site;
+}
