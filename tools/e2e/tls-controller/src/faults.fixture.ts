@@ -1,0 +1,147 @@
+import { Certificate } from '@keelson/apis/cert-manager';
+import { refuse } from '@keelson/servers';
+import { expect, it } from 'vitest';
+import { gateway, https, kuadrantCertificate, policy, route } from './objects.fixture.ts';
+import { idle } from './world.fixture.ts';
+
+export function refusedWriteScenarios(world) {
+  it('shows why a Certificate cannot be written, and never stops trying', async () => {
+    const site = await world.site();
+    const match = { verb: 'create', resource: 'certificates', namespace: site.namespace };
+    const rule = world.service.proxy.inject(refuse(403), match, Infinity);
+    await site.apply(gateway('gw', [https('web')]), policy('p', 'gw'));
+    await site.unenforced(
+      'p',
+      'certificate gw-web could not be written: injected by the fault proxy',
+    );
+    await world.cluster.until('it has tried seven times', () => rule.hits >= 7);
+    expect(site.writes('tlspolicies').length).toBeLessThanOrEqual(3);
+    rule.remove();
+    await site.enforced('p');
+  });
+
+  it('goes on past a failed delete, and tries that one again', async () => {
+    const site = await world.site();
+    await site.protect([https('a'), https('b'), https('c')]);
+    const rule = world.service.proxy.inject(
+      refuse(500),
+      { verb: 'delete', ...site.ref('gw-a') },
+      Infinity,
+    );
+    await site.apply(gateway('gw', [https('c'), https('d')]));
+    await site.has(
+      'gw-a p a-tls a.example.com',
+      'gw-c p c-tls c.example.com',
+      'gw-d p d-tls d.example.com',
+    );
+    await site.enforced('p');
+    rule.remove();
+    await site.has('gw-c p c-tls c.example.com', 'gw-d p d-tls d.example.com');
+  });
+}
+
+/** These stop the controller or its watches, so they cannot run beside others. */
+export function interruptionScenarios(world) {
+  const writesDuring = async (action) => {
+    const { writes } = world.service.proxy;
+    const before = writes.length;
+    await action();
+    return world.service.proxy.writes.slice(before).filter(({ resource }) => resource !== 'leases');
+  };
+
+  it('deletes nothing while a lagging watch hides the Gateway that a policy has moved to', async () => {
+    const { proxy } = world.service;
+    const site = await world.site();
+    await site.protect();
+    const release = proxy.watches.hold({ resource: 'gateways' });
+    await site.apply(gateway('next', [https('web')]), policy('p', 'next'));
+    const checks = () =>
+      proxy.requests.filter(({ verb, name }) => verb === 'get' && name === 'next');
+    await world.cluster.until('the controller has looked twice', () => checks().length >= 2);
+    release();
+    await site.enforced('p');
+    expect(site.writes()).toEqual(['create']);
+  });
+
+  it.each(['gateways', 'tlspolicies'])(
+    'deletes nothing while %s cannot be listed',
+    async (resource) => {
+      const { service, cluster } = world;
+      const site = await world.site();
+      await site.protect();
+      const rule = service.proxy.inject(refuse(500), { verb: 'list', resource }, Infinity);
+      service.proxy.watches.expire({ resource });
+      await cluster.until('a relist has failed', () => rule.hits >= 1);
+      await site.delete(Certificate, 'gw-web');
+      await site.has('gw-web p web-tls web.example.com');
+      await site.enforced('p');
+
+      await service.stop();
+      const writes = await writesDuring(async () => {
+        const failures = rule.hits + 2;
+        await service.start({ waitUntilReady: false });
+        await cluster.until('the first list has failed twice', () => rule.hits >= failures);
+      });
+      rule.remove();
+      expect(writes).toEqual([]);
+      await service.replica.ready();
+      await idle(world);
+      expect(site.writes()).toEqual(['create', 'create']);
+    },
+  );
+
+  it("takes over Kuadrant's Certificates: the healthy with no write, rivals with one issuance", async () => {
+    const { cluster, service } = world;
+    const [healthy, shared, contested] = await Promise.all([
+      world.site(),
+      world.site(),
+      world.site(),
+    ]);
+    await service.stop();
+    const seed = async (site, name, listeners, spec, certificateSpec) => {
+      const owner = await site.apply(gateway(name, listeners), policy(name, name, spec));
+      for (const listener of listeners.toReversed()) {
+        const { metadata } = await site.apply(
+          kuadrantCertificate(owner, name, listener, certificateSpec),
+        );
+        await cluster.waitFor(Certificate, metadata, ({ status }) =>
+          ['Ready', 'IncorrectCertificate'].includes(status?.conditions[0].reason),
+        );
+      }
+    };
+    await seed(
+      healthy,
+      'gw',
+      [https('a'), https('b')],
+      { duration: '2160h' },
+      { duration: '2160h0m0s' },
+    );
+    await seed(shared, 'gw', [https('a', ['tls']), https('b', ['tls'])]);
+    await seed(contested, 'z', [https('a', ['tls'])]);
+    await seed(contested, 'gw', [https('b', ['tls'])]);
+    await service.start();
+
+    await Promise.all([healthy.enforced('gw'), shared.enforced('gw'), contested.enforced('z')]);
+    await shared.has('gw-b gw tls a.example.com,b.example.com');
+    await contested.unenforced('gw', `held by TLSPolicy ${contested.namespace}/z`);
+    await contested.has('z-a z tls a.example.com');
+    expect(healthy.writes()).toEqual([]);
+    expect(shared.issuances()).toEqual(['gw-b', 'gw-b']);
+    expect(contested.issuances()).toEqual(['z-a']);
+  });
+
+  it('writes nothing at all after a restart, not even an Event', async () => {
+    const site = await world.site();
+    await site.apply(route('r', 'gw'));
+    await site.protect([https('web'), { ...https('any'), hostname: undefined }]);
+    await idle(world);
+    await world.service.stop();
+    const writes = await writesDuring(async () => {
+      await world.service.start();
+      await idle(world);
+      await world.service.stop();
+    });
+    await world.service.start();
+    expect(writes).toEqual([]);
+  });
+}

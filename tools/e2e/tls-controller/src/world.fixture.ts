@@ -1,0 +1,121 @@
+import { Certificate } from '@keelson/apis/cert-manager';
+import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { findCondition } from '@keelson/kube';
+import { startSandbox } from '@keelson/sandbox';
+import {
+  certManagerCrds,
+  gatewayApiCrds,
+  startCertManager,
+} from '@keelson/sandbox/stand-ins/cert-manager';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { gateway, https, issuer, policy } from './objects.fixture.ts';
+
+export const RELEASE = { chart: 'helm/tls-controller', bundle: 'apps/tls-controller/dist/main.js' };
+export const ISSUES = 'TLSPolicy has encountered some issues: ';
+
+/** One cluster for a whole file. `setUp` fills it. */
+export function useCluster({ crds = [], nats = false }, setUp = async () => {}) {
+  const world = { site: () => openSite(world) };
+  beforeAll(async () => {
+    world.sandbox = await startSandbox({ clusters: { edge: { crds } }, nats });
+    world.cluster = world.sandbox.clusters.edge;
+    await setUp(world);
+  });
+  afterEach(({ task }) => {
+    if (task.result?.state === 'fail') console.error(world.sandbox.logs(15));
+  });
+  afterAll(() => world.sandbox?.stop());
+  return world;
+}
+
+/** The controller behind the fault proxy, with the garbage collector and the cert-manager stand-in. */
+export function useWorld({ nats = false } = {}) {
+  const crds = [{ upstream: 'kuadrant' }, gatewayApiCrds, certManagerCrds];
+  return useCluster({ crds, nats }, async (world) => {
+    world.service = await world.cluster.install({ ...RELEASE, proxy: true });
+    world.certManager = await startCertManager(world.cluster);
+    await world.cluster.startControllers(['garbage-collector-controller']);
+  });
+}
+
+/** A namespace of a test's own, with an Issuer called `ca`. */
+async function openSite(world) {
+  const { cluster } = world;
+  const namespace = await cluster.createNamespace();
+  const site = {
+    namespace,
+    ref: (name) => ({ namespace, name }),
+    get: (kind, name) => cluster.get(kind, site.ref(name)),
+    delete: (kind, name) => cluster.delete(kind, site.ref(name)),
+
+    /** Returns the last object as stored. */
+    async apply(...objects) {
+      let stored;
+      for (const object of objects) {
+        stored = await cluster.apply({ ...object, metadata: { ...object.metadata, namespace } });
+      }
+      return stored;
+    },
+
+    /** The Gateway `gw` under the enforced policy `p`. */
+    async protect(listeners = [https('web')], spec = {}) {
+      await site.apply(gateway('gw', listeners), policy('p', 'gw', spec));
+      return site.enforced('p');
+    },
+
+    /** Waits for a condition of a policy whose status is current, and returns the policy. */
+    shows: (name, type, expected) =>
+      cluster.waitFor(TLSPolicy, site.ref(name), ({ metadata, status }) => {
+        const conditions = status?.conditions;
+        expect(findCondition(conditions, type), JSON.stringify(conditions)).toMatchObject(expected);
+        return status.observedGeneration === metadata.generation;
+      }),
+    enforced: (name) => site.shows(name, 'Enforced', { status: 'True' }),
+    unenforced: (name, detail) =>
+      site.shows(name, 'Enforced', {
+        status: 'False',
+        reason: 'Unknown',
+        message: expect.stringContaining(detail),
+      }),
+    async rejected(name, reason, message = expect.any(String)) {
+      const { status } = await site.shows(name, 'Accepted', { status: 'False', reason, message });
+      expect(findCondition(status.conditions, 'Enforced')).toBeUndefined();
+    },
+
+    certificates: () => cluster.list(Certificate, { namespace }),
+    /** Waits until these are all the Certificates, in order, each as `name owner secret hostnames`. */
+    has: (...expected) =>
+      cluster.until('the Certificates are as expected', async () => {
+        const found = (await site.certificates()).map(({ metadata, spec }) =>
+          [
+            metadata.name,
+            metadata.ownerReferences?.[0].name ?? '-',
+            spec.secretName,
+            spec.dnsNames,
+          ].join(' '),
+        );
+        expect(found, JSON.stringify(found)).toEqual(expected);
+        return true;
+      }),
+    issuances: () => world.certManager.issuances(namespace),
+    /** The controller's successful writes here so far, each as `verb name`. */
+    writes: (resource = 'certificates') =>
+      world.service.proxy.writes
+        .filter(
+          (write) =>
+            write.namespace === namespace && write.resource === resource && write.status < 300,
+        )
+        .map(({ verb, name }) => (verb === 'create' ? verb : `${verb} ${name}`)),
+  };
+  await site.apply(issuer('ca'));
+  return site;
+}
+
+/** Waits until the controller has made at least one pass, and has none running or due. */
+export function idle({ cluster, service }) {
+  return cluster.until('the controller is idle', async () => {
+    const passes = await service.metric('controller_runtime_reconcile_total');
+    const busy = /^(workqueue_depth|controller_runtime_active_workers)\{.*\} [1-9]/m;
+    return passes > 0 && !busy.test(await service.metrics());
+  });
+}
