@@ -18,7 +18,9 @@ export function withBusOptions(command: Command, { calls = false } = {}): Comman
 export function outageLog(): BusLog {
   let troubled = false;
   return {
-    info: (_fields, message) => void (troubled && note(message)),
+    info(_fields, message) {
+      if (troubled) note(message);
+    },
     warn({ cause }, message) {
       troubled = true;
       note(cause ? `${message} (${cause})` : message);

@@ -104,8 +104,8 @@ export class Link {
       } catch (error) {
         const cause = explain(error);
         this.#events.emit('attempt', error);
-        if (this.#mustConnect) return this.#closing.abort();
-        if (cause !== reported) this.#log.warn({ cause }, 'NATS is unavailable; trying again');
+        if (this.#mustConnect) this.#closing.abort();
+        else if (cause !== reported) this.#log.warn({ cause }, 'NATS is unavailable; trying again');
         reported = cause;
       }
       await pause(retryDelayMs(failures++), this.signal);

@@ -124,7 +124,8 @@ export const runPipeline: Method<PipelineCall, PipelineProgress> = {
         },
       }),
     decode(bytes) {
-      const { key, spec, started, labels } = wire.RunPipelineRequest.decode(bytes);
+      const call: keelson.v1.RunPipelineRequest = wire.RunPipelineRequest.decode(bytes);
+      const { key, spec, started, labels } = call;
       return { key, spec: specFrom(spec ?? {}), started, labels: { ...labels } };
     },
   },

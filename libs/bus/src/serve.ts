@@ -57,7 +57,7 @@ export async function serve<Request, Response>(
       const { data, headers } = seal(codec, value, { cluster, service });
       if (!session.signal.aborted) message.respond(data, { headers });
     };
-    count(route.from, +1);
+    count(route.from, 1);
     try {
       respond(method.response, await carryOut(message, route));
     } catch (error) {

@@ -101,7 +101,7 @@ export const stateCodec: Codec<ResourceState> = {
       health: nameOf(healthCodes, state.health) ?? 'Unknown',
       reason: state.reason,
       message: state.message,
-      conditions: state.conditions.map(({ type = '', status = '', reason = '', message = '' }) => ({
+      conditions: state.conditions.map(({ type, status, reason, message }) => ({
         type,
         status,
         reason,

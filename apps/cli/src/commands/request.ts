@@ -19,19 +19,20 @@ interface RequestOptions extends OrderOptions, KubernetesOptions, BusOptions {
 
 const EXIT_FAILED = 21;
 
+const endings: Partial<Record<Progress['phase'], string>> = {
+  Succeeded: 'succeeded',
+  Rejected: 'was rejected',
+  Vanished: 'was deleted before it ended',
+};
+
 function conclude(outcome: Progress, json = false): void {
   const { namespace, name, phase, message, results } = outcome;
   if (json) print(safeJson({ namespace, name, phase, message, results }));
   else for (const result of Object.entries(results)) print(safeText(result.join('=')));
 
-  if (phase === 'Succeeded') return note(`${namespace}/${name} succeeded`);
-  const ending = { Rejected: 'was rejected', Vanished: 'was deleted before it ended' }[
-    phase as string
-  ];
-  throw new CommandError(
-    `${namespace}/${name} ${ending ?? 'failed'}${message && `: ${message}`}`,
-    EXIT_FAILED,
-  );
+  const summary = `${namespace}/${name} ${endings[phase] ?? 'failed'}${message && `: ${message}`}`;
+  if (phase !== 'Succeeded') throw new CommandError(summary, EXIT_FAILED);
+  note(summary);
 }
 
 async function run(pipeline: string | undefined, options: RequestOptions): Promise<void> {

@@ -26,12 +26,14 @@ function screenful(rows: readonly StatusRow[]): string {
 
 async function watch(fleet: FleetView, options: StatusOptions): Promise<never> {
   const onScreen = process.stdout.isTTY && process.stdout.columns > 0 && !options.json;
-  for (let shown = ''; ; await delay(REFRESH_MS)) {
+  let shown = '';
+  for (;;) {
     const rows = report(fleet, options);
     // The table leaves out the times, which move with every heartbeat.
     const text = onScreen ? screenful(rows) : `${table(rows).join('\n')}\n`;
     if (text !== shown) print(options.json ? safeJson(rows) : text);
     shown = text;
+    await delay(REFRESH_MS);
   }
 }
 

@@ -6,6 +6,7 @@ import {
   ConnectionError,
   findCondition,
   isAlreadyExists,
+  jsonEqual,
   loadConnection,
 } from '@keelson/kube';
 import type { Order, Route } from './route.ts';
@@ -41,6 +42,11 @@ export function kubernetesRoute(order: Order, { kubeconfig, context }: Kubernete
     async poll(started, signal) {
       if (!started) await create(signal);
       const request = await client.get(InternalRequest, { namespace, name }, { signal });
+      if (request && !started && !jsonEqual(request.spec, order.spec)) {
+        throw new Error(
+          `${namespace}/${name} exists for this key with another spec: use a new --key, or delete it`,
+        );
+      }
       return {
         namespace,
         name,
