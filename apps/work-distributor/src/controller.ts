@@ -5,13 +5,13 @@ import { ensureClustersAreJudged } from './operations/ensure-clusters-are-judged
 import { ensureConfirmationIsSpent } from './operations/ensure-confirmation-is-spent.ts';
 import { ensureControlsAreObeyed } from './operations/ensure-controls-are-obeyed.ts';
 import { ensureDeletionIsReported } from './operations/ensure-deletion-is-reported.ts';
+import { ensureExecutorIsAllowed } from './operations/ensure-executor-is-allowed.ts';
 import { ensureNextPassIsScheduled } from './operations/ensure-next-pass-is-scheduled.ts';
 import { ensureNoWorkRemains } from './operations/ensure-no-work-remains.ts';
 import { ensurePassIsPrepared } from './operations/ensure-pass-is-prepared.ts';
 import { ensurePreflightHasPassed } from './operations/ensure-preflight-has-passed.ts';
 import { ensureReleaseIsRead } from './operations/ensure-release-is-read.ts';
 import { ensureRemovalsAreGuarded } from './operations/ensure-removals-are-guarded.ts';
-import { ensureSpecIsAllowed } from './operations/ensure-spec-is-allowed.ts';
 import { ensureStatusIsStored } from './operations/ensure-status-is-stored.ts';
 import { ensureTargetsAreKnown } from './operations/ensure-targets-are-known.ts';
 import { ensureTurnsAreGiven } from './operations/ensure-turns-are-given.ts';
@@ -25,14 +25,17 @@ import { bundles } from './views.ts';
 
 /** A pass decides everything, stores that in the status, and only then writes to clusters. */
 export function bundleController(services: Services): ControllerDefinition {
-  const { hub, memories } = services;
+  const { hub, events, memories } = services;
   return {
     name: 'workbundle',
     triggers: [...hubTriggers(services), gateTrigger(services)],
     // A rollout's clocks wait for a failed pass to be tried again.
     backoff: { firstMs: 5, maxMs: 30_000 },
     task: pipeline('reconcileBundle', [
-      load(hub, bundles, bundleState, { whenGone: (key) => void memories.delete(key) }),
+      load(hub, bundles, bundleState, {
+        whenGone: (key) => void memories.delete(key),
+        whenInvalid: (bundle, problem) => events.warning(bundle, 'InvalidSpec', problem),
+      }),
       ensureWorksAreLabelled(services),
       ensurePassIsPrepared(services),
       ensureFinalizer({
@@ -47,7 +50,7 @@ export function bundleController(services: Services): ControllerDefinition {
           ensureNoWorkRemains(services),
         ]),
       }),
-      ensureSpecIsAllowed(services),
+      ensureExecutorIsAllowed(services),
       ensureControlsAreObeyed(),
       ensureReleaseIsRead(services),
       ensureTargetsAreKnown(services),

@@ -1,6 +1,7 @@
 import { type PreflightStatus, RETRY_ANNOTATION, type WorkBundle } from '@keelson/apis/keelson';
 import type { CallError, PipelineCall, PipelineProgress, PipelineSpec } from '@keelson/bus';
 import { keyOf, type Stored, timestamp, truncate } from '@keelson/kube';
+import { digest } from '@keelson/manifestwork';
 import type { Verdict } from './rollout/verdict.ts';
 
 const MAX_MESSAGE_BYTES = 2048;
@@ -30,7 +31,7 @@ export function callFor(
 ): PipelineCall {
   const ours = { 'keelson-bundle': keyOf(bundle), 'keelson-revision': revision };
   return {
-    key: [bundle.metadata.uid, revision, run.retry].join('/'),
+    key: digest([bundle.metadata.uid, revision, run.retry ?? null]),
     started: run.startedAt !== undefined,
     spec: { ...spec, params: { ...spec.params, ...ours } },
   };
