@@ -19,6 +19,9 @@ for (const app of process.argv.slice(2)) {
     target: 'node20',
     banner: { js: banner },
     define: { KEELSON_VERSION: JSON.stringify(workspace.version) },
+    // V8 keeps the source in memory. Names stay, and lines stay short, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
     logLevel: 'warning',
   });
 }

@@ -42,7 +42,7 @@ export class CredentialSource {
   async #read(): Promise<Credentials> {
     const { cluster, user } = this.#connection;
     if (user.exec ?? user['auth-provider']) {
-      // Loaded on demand: the library is large, and a pod never needs it.
+      // Loaded on demand: a pod never needs it.
       this.#plugin ??= (await import('./auth-plugin.ts')).authPlugin(this.#connection);
     }
     const plugin = await this.#plugin?.();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const DURATION = String.raw`0|(\d+(\.\d+)?(ms|s|m|h))+`;
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { internalRequestSpecSchema } from '../konflux/index.ts';
 import { labelSelectorSchema } from '../schema/index.ts';
 import { rolloutStrategySchema } from './rollout-strategy.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { conditionsSchema, timeSchema } from '../schema/index.ts';
 
 /** One row each keeps a bundle well under the 1.5 MiB that etcd stores. */

@@ -1,5 +1,5 @@
 import type { ObjectOf } from '@keelson/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { customResource } from '../schema/index.ts';
 import { workBundleSpecSchema } from './work-bundle-spec.ts';
 import { workBundleStatusSchema } from './work-bundle-status.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const resourceIdentifier = z.object({
   group: z.string().optional().describe('The API group; empty for the core kinds.'),

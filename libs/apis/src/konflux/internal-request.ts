@@ -1,5 +1,5 @@
 import type { ObjectOf } from '@keelson/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { conditionSchema, customResource, stringMapSchema, timeSchema } from '../schema/index.ts';
 import { nameSchema, namespacedNameSchema } from './name.ts';
 

@@ -1,5 +1,5 @@
 import type { ObjectOf } from '@keelson/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { customResource } from '../schema/index.ts';
 import { nameSchema } from './name.ts';
 

@@ -1,5 +1,5 @@
 import type { ObjectOf } from '@keelson/kube';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CERT_MANAGER_GROUP } from '../cert-manager/index.ts';
 import { GATEWAY_GROUP } from '../gateway/index.ts';
 import { conditionSchema, customResource, type PrinterColumn } from '../schema/index.ts';

@@ -1,5 +1,6 @@
 import type { Kind, KubeObject, NamespacedObject } from '@keelson/kube';
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 
 export interface PrinterColumn {
   name: string;
@@ -57,7 +58,7 @@ export function customResource(
       options.schema
         .safeParse(object)
         .error?.issues.slice(0, MAX_REPORTED_ISSUES)
-        .map((issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}`)
+        .map((issue) => `${toDotPath(issue.path)}: ${issue.message}`)
         .join('; '),
     definition: () => definitionOf(options),
   };

@@ -32,7 +32,7 @@ function parse(text: string): bigint | undefined {
 
   let total = 0n;
   let read = 0;
-  for (const match of unsigned.matchAll(/(\d*)(?:\.(\d*))?(ns|[uµμm]s|s|m|h)/gy)) {
+  for (const match of unsigned.matchAll(/(\d*)(?:\.(\d*))?(ns|[u\u00b5\u03bcm]s|s|m|h)/gy)) {
     const [term, whole = '', fraction = '', unit = ''] = match;
     if (whole + fraction === '') return undefined;
     total +=
