@@ -4,6 +4,7 @@ import { distribution } from './distribution.ts';
 import { gitlabHealth } from './gitlab-health.ts';
 import { requests } from './requests.ts';
 import { tap } from './tap.ts';
+import { upgrade } from './upgrade.ts';
 
 /** In order: each starts from what the earlier ones left. */
 export const chapters: readonly Chapter[] = [
@@ -11,5 +12,6 @@ export const chapters: readonly Chapter[] = [
   certificates,
   distribution,
   gitlabHealth,
+  upgrade,
   tap,
 ];
