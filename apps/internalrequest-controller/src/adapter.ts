@@ -18,17 +18,21 @@ import {
   type Task,
 } from '@keelson/tasks';
 import { CONFIG_NAME, FINALIZER } from './names.ts';
+import { ownRunOf } from './run-ownership.ts';
 import type { Service } from './service.ts';
 
 export const adapterKey = stateKey<Adapter>('adapter');
 
-/** The first step. An invalid request goes on too, so that its author is told. */
+/** Reads a request and its run from the caches. An invalid one goes on too, so that its author is told. */
 export function loadAdapter(service: Service): Task {
   return operation('loadInternalRequest', async (context) => {
     const key = context.state.get(reconciledKey);
     const request = await service.remote.loader.get(service.views.requests, key, context);
     if (!request) return stopProcessing();
-    context.state.set(adapterKey, new Adapter(service, request, context));
+    const adapter = new Adapter(service, request, context);
+    const runs = await service.local.loader.lookup(service.views.runs, 'request', key, context);
+    adapter.run = ownRunOf(request, runs);
+    context.state.set(adapterKey, adapter);
     return continueProcessing();
   });
 }

@@ -1,15 +1,19 @@
 import { PipelineRun } from '@keelson/apis/tekton';
 import { expect, it } from 'vitest';
+import { FINALIZER } from '../names.ts';
 import { aRequest, aRun } from '../objects.fixture.ts';
 import { ensurePipelineRunIsFound } from './ensure-pipeline-run-is-found.ts';
 import { aPass, CONTINUED, FAILED } from './pass.fixture.ts';
 
 const running = aRequest({ phase: 'Running' });
 
-it('gate: does nothing when the run is known', async () => {
-  const pass = aPass({ run: aRun() }).failsToLoad(PipelineRun, 'lookup');
+it.each([
+  ['whose run is known', { request: running, run: aRun() }],
+  ['that is fresh', { request: aRequest() }],
+  ['that is settled', { request: aRequest({ phase: 'Succeeded', finalizers: [] }) }],
+])('gate: asks nothing about a request %s', async (_, given) => {
+  const pass = aPass(given).failsToLoad(PipelineRun, 'live.list');
   expect(await pass.perform(ensurePipelineRunIsFound)).toEqual(CONTINUED);
-  expect(pass.writes).toEqual([]);
 });
 
 it('error: a lookup that fails does not pass for no run', async () => {
@@ -17,16 +21,14 @@ it('error: a lookup that fails does not pass for no run', async () => {
   expect(await pass.perform(ensurePipelineRunIsFound)).toMatchObject(FAILED);
 });
 
-it.each(['lookup', 'live.list'])('work: finds its own run by %s', async (method) => {
+it.each([
+  ['is running', aRequest({ phase: 'Running', finalizers: [] })],
+  ['has only its finalizer', aRequest({ finalizers: [FINALIZER] })],
+])('work: finds the own run of a request that %s', async (_, request) => {
   const runs = [aRun(aRequest({ uid: 'namesake' })), aRun()];
-  const pass = aPass({ request: running }).loads(PipelineRun, method, runs);
+  const pass = aPass({ request }).loads(PipelineRun, 'live.list', runs);
   expect(await pass.perform(ensurePipelineRunIsFound)).toEqual(CONTINUED);
   expect(pass.adapter.run).toBe(runs[1]);
-});
-
-it('work: asks the API server nothing about a request that cannot have a run', async () => {
-  const pass = aPass({ request: aRequest() }).failsToLoad(PipelineRun, 'live.list');
-  expect(await pass.perform(ensurePipelineRunIsFound)).toEqual(CONTINUED);
 });
 
 it('status: writes none, even when the run is missing', async () => {

@@ -1,0 +1,90 @@
+import { InternalRequest } from '@keelson/apis/konflux';
+import { connectBus, runPipeline, watchBus } from '@keelson/bus';
+import { createContext } from '@keelson/tasks';
+import { expect, it } from 'vitest';
+import { git, held, soon } from './world.fixture.ts';
+
+/** Needs a world with NATS that accepts calls from `hub`. */
+export function busScenarios(world) {
+  async function callerOn(clusterName, onTestFinished, prefix = 'tenant') {
+    const bus = await connectBus({ natsUrl: world.sandbox.nats.url, clusterName });
+    onTestFinished(() => bus.close());
+    const namespace = await world.hub.createNamespace(prefix);
+    const call = ({ params, ...rest } = {}, target = {}) =>
+      bus.call(
+        runPipeline,
+        { key: 'revision-1', spec: { pipeline: git(), params }, started: false, ...rest },
+        { cluster: 'local', namespace, ...target },
+      );
+    return { call, namespace };
+  }
+
+  it('runs a pipeline once, however often it is called for', async ({ onTestFinished }) => {
+    const { call, namespace } = await callerOn('hub', onTestFinished);
+    const [{ name }, ...others] = await Promise.all([call(), call(), call()]);
+    expect(others).toMatchObject([{ name }, { name }]);
+    const request = { metadata: { namespace, name } };
+    await world.settled(request);
+    const outcome = { name, phase: 'Succeeded', message: '', results: { result: 'Success' } };
+    expect(await call({ started: true })).toEqual(outcome);
+    expect(await call()).toEqual(outcome);
+    expect(world.runsOf(request)).toHaveLength(1);
+    expect((await call({ key: 'revision-2' })).name).not.toBe(name);
+  });
+
+  it('does not create again a request that has vanished', async ({ onTestFinished }) => {
+    const { call, namespace } = await callerOn('hub', onTestFinished);
+    const { name, phase } = await call({ params: held });
+    expect(phase).toBe('Running');
+    await world.hub.delete(InternalRequest, { namespace, name });
+    await world.hub.waitForDeletion(InternalRequest, { namespace, name });
+    expect(await call({ params: held, started: true })).toMatchObject({ phase: 'Vanished' });
+    expect(await world.hub.list(InternalRequest, { namespace })).toEqual([]);
+  });
+
+  it('holds a call to the allow list', async ({ onTestFinished }) => {
+    const { call } = await callerOn('hub', onTestFinished, 'stranger');
+    await soon(async () => expect(await call()).toMatchObject({ phase: 'Rejected' }));
+  });
+
+  it('refuses a cluster that it was not told to accept', async ({ onTestFinished }) => {
+    const { call, namespace } = await callerOn('edge', onTestFinished);
+    await expect(call()).rejects.toMatchObject({
+      reason: 'Refused',
+      message: expect.stringContaining('--accept-calls-from edge'),
+    });
+    expect(await world.hub.list(InternalRequest, { namespace })).toEqual([]);
+  });
+
+  it('says what is wrong with a call that cannot be served', async ({ onTestFinished }) => {
+    const { call } = await callerOn('hub', onTestFinished);
+    await expect(call({ key: '' })).rejects.toThrow('no key');
+    await expect(call({}, { namespace: 'absent' })).rejects.toThrow('"absent" not found');
+    await expect(call({ spec: { pipeline: git(), serviceAccount: 'A b' } })).rejects.toMatchObject({
+      reason: 'Invalid',
+      message: expect.stringContaining('spec.serviceAccount'),
+    });
+    await call();
+    await expect(call({ params: { other: 'spec' } })).rejects.toThrow('with another spec');
+  });
+
+  it('announces each state, with no parameter or result in it', async ({ onTestFinished }) => {
+    const watcher = await watchBus({ natsUrl: world.sandbox.nats.url }, createContext().logger);
+    onTestFinished(() => watcher.close());
+    const params = { ...held, standInFailure: 'hunter2', standInResults: '{"token":"hunter2"}' };
+    const request = await world.submit({ params });
+    const states = [];
+    void watcher.tap(new Date(0), ({ resource, state }) => {
+      if (resource.namespace === request.metadata.namespace) states.push(state);
+    });
+
+    const run = await world.running(request);
+    await soon(() => expect(states).toMatchObject([{ health: 'Progressing', reason: 'Running' }]));
+    world.tekton.finish(run.metadata);
+    await soon(() => expect(states[1]).toMatchObject({ health: 'Failing', reason: 'Failed' }));
+    expect(states[1].message).toContain('in task sign');
+    await world.hub.delete(InternalRequest, request.metadata);
+    await soon(() => expect(states.at(-1).deleted).toBe(true));
+    expect(JSON.stringify(states)).not.toContain('hunter2');
+  });
+}

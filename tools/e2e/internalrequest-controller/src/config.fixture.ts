@@ -1,0 +1,48 @@
+import { InternalServicesConfig } from '@keelson/apis/konflux';
+import { PipelineRun } from '@keelson/apis/tekton';
+import { expect, it } from 'vitest';
+import { CATALOG, conditionOf, CONFIG, git, held, soon } from './world.fixture.ts';
+
+/** These change the one config, so nothing may run beside them. */
+export function configScenarios(world) {
+  it('limits git URLs from the moment that it is changed', async ({ onTestFinished }) => {
+    onTestFinished(() => world.configure());
+    await world.configure({ allowedGitResolverURLs: [CATALOG] });
+    await soon(() => expect(world.service.logs()).toContain('set --allowed-resolver'));
+    const request = await world.submit({ pipeline: git({ url: 'https://git.example.com/fork' }) });
+    expect(conditionOf(await world.settled(request)).message).toMatch(
+      /fork.*not permitted.*catalog/,
+    );
+  });
+
+  it('may be removed in mid-run without the loss of a result', async ({ onTestFinished }) => {
+    onTestFinished(() => world.configure());
+    const request = await world.submit({ params: held });
+    const run = await world.running(request);
+    const logged = world.service.logs().length;
+    await world.local.delete(InternalServicesConfig, CONFIG);
+    await soon(() => expect(world.service.logs().slice(logged)).toContain('There is no Internal'));
+    world.tekton.finish(run.metadata);
+    expect((await world.settled(request)).status.results).toEqual({ result: 'Success' });
+    expect(await world.storedRunsOf(request)).toEqual([]);
+  });
+
+  it('is explained in the log when it is misspelt or allows nobody', async ({ onTestFinished }) => {
+    onTestFinished(() => world.configure());
+    const { apiVersion, kind } = await world.configure({ allowList: [] });
+    await world.local.apply({ apiVersion, kind, metadata: { ...CONFIG, name: 'cofnig' } });
+    await soon(() => expect(world.service.logs()).toMatch(/list is empty[^]*cofnig.* is ignored/));
+  });
+
+  it('keeps runs for as long as it says debug', async () => {
+    // No earlier config allows this namespace, so the request cannot run under one.
+    const namespace = await world.hub.createNamespace('debug');
+    await world.configure({ allowList: [namespace], debug: true, volumeClaim: { size: '5Gi' } });
+    const request = await world.submit({}, { namespace });
+    await world.settled(request);
+    const [run] = await world.storedRunsOf(request);
+    expect(run.spec.workspaces[0].volumeClaimTemplate.spec.resources.requests.storage).toBe('5Gi');
+    await world.configure();
+    await world.local.waitForDeletion(PipelineRun, run.metadata);
+  });
+}

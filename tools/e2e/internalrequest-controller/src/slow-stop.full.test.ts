@@ -1,0 +1,19 @@
+import { InternalRequest } from '@keelson/apis/konflux';
+import { PipelineRun } from '@keelson/apis/tekton';
+import { expect, it } from 'vitest';
+import { held, useWorld } from './world.fixture.ts';
+
+const world = useWorld();
+
+it('a deleted request goes even if its run never stops, with one cancel across a restart', async () => {
+  const request = await world.submit({ params: { ...held, standInStopSeconds: '3000' } });
+  const { metadata: run } = await world.running(request);
+  await world.hub.delete(InternalRequest, request.metadata);
+  await world.local.waitFor(PipelineRun, run, ({ spec }) => spec.status === 'Cancelled');
+  await world.service.restart();
+
+  await world.hub.waitForDeletion(InternalRequest, request.metadata);
+  expect(await world.storedRunsOf(request)).toEqual([]);
+  const writes = world.service.proxy.writes.filter(({ name }) => name === run.name);
+  expect(writes.map(({ verb }) => verb)).toEqual(['create', 'patch', 'delete']);
+});
