@@ -32,7 +32,9 @@
 {{- if $image.digest }}
 {{- printf "%s@%s" $path $image.digest }}
 {{- else }}
-{{- printf "%s:%s" $path ($image.tag | default .Chart.AppVersion | toString) }}
+{{- /* Helm reads an unquoted number as a float, which would print as 2.026e+07. */}}
+{{- $tag := ternary (int64 $image.tag) ($image.tag | default "") (kindIs "float64" $image.tag) | toString }}
+{{- printf "%s:%s" $path ($tag | default .Chart.AppVersion) }}
 {{- end }}
 {{- end }}
 

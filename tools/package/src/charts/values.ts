@@ -51,7 +51,7 @@ function commentsByPath(text: string): Map<string, string[]> {
   const comments = new Map<string, string[]>();
   let parents: { indent: number; key: string }[] = [];
   let pending: string[] = [];
-  for (const line of text.split(/\r?\n/)) {
+  for (const line of text.trimStart().split(/\r?\n/)) {
     if (line.trimStart().startsWith('#')) {
       pending.push(line.replace(/^\s*#\s?(-- )?/, '').trim());
       continue;

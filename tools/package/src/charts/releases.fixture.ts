@@ -1,0 +1,42 @@
+import { smallCrd } from '@keelson/sandbox';
+import { certManagerCrds, gatewayApiCrds } from '@keelson/sandbox/stand-ins/cert-manager';
+import { ocmHubCrds } from '@keelson/sandbox/stand-ins/ocm';
+import { tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
+import { load } from 'js-yaml';
+import { generatedFiles } from './chart-files.ts';
+
+const kind = (apiVersion, name, plural, namespaced = true) => ({
+  apiVersion,
+  kind: name,
+  plural,
+  namespaced,
+});
+
+export const Crd = kind(
+  'apiextensions.k8s.io/v1',
+  'CustomResourceDefinition',
+  'customresourcedefinitions',
+  false,
+);
+
+/** The kinds that the services drive, and those of the Prometheus Operator. Never upstream's. */
+export const neighbours = [tektonCrds, certManagerCrds, gatewayApiCrds, ocmHubCrds]
+  .map(({ small }) => ({ small }))
+  .concat({
+    small: [
+      smallCrd(kind('monitoring.coreos.com/v1', 'PodMonitor', 'podmonitors')),
+      smallCrd(kind('monitoring.coreos.com/v1', 'PrometheusRule', 'prometheusrules')),
+    ],
+  });
+
+export const pathsOf = (name) => ({ chart: `helm/${name}`, bundle: `apps/${name}/dist/main.js` });
+
+export async function crdsOf(chart) {
+  return [...(await generatedFiles(chart))]
+    .filter(([file]) => file.startsWith('generated/'))
+    .map(([, text]) => load(text));
+}
+
+export async function refusalsOf(service) {
+  return (await service.requests()).filter(({ status }) => status === 403).map(({ uri }) => uri);
+}

@@ -1,0 +1,106 @@
+import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { Deployment } from '@keelson/apis/workloads';
+import { type Sandbox, startSandbox } from '@keelson/sandbox';
+import { run } from '@keelson/servers';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { chartsDirectory, serviceCharts } from './chart-files.ts';
+import { everything, manual } from './helm.fixture.ts';
+import { Crd, crdsOf, neighbours, pathsOf, refusalsOf } from './releases.fixture.ts';
+
+const root = join(chartsDirectory, '..');
+let sandbox: Sandbox<'hub' | 'private'>;
+let clone: string;
+
+beforeAll(async () => {
+  sandbox = await startSandbox({
+    clusters: { hub: { crds: neighbours }, private: { crds: neighbours } },
+  });
+  // Only what git tracks, as in a fresh clone.
+  clone = join(sandbox.directory, 'clone');
+  const tracked = await run('git', ['ls-files', '-z', 'helm'], { cwd: root });
+  for (const file of tracked.split('\0').filter(Boolean)) {
+    cpSync(join(root, file), join(clone, file), { verbatimSymlinks: true });
+  }
+  symlinkSync(join(root, 'docs'), join(clone, 'docs'));
+  for (const name of ['one', 'two']) await sandbox.clusters.hub.ensureNamespace(name);
+});
+afterAll(() => sandbox?.stop());
+
+describe.each(serviceCharts())('%s alone', (name) => {
+  async function expectInstalledThenRemove(namespace, remove) {
+    const { hub } = sandbox.clusters;
+    expect(await hub.list(Deployment, { namespace })).toMatchObject([{ metadata: { name } }]);
+    const crds = await crdsOf(name);
+    for (const { metadata } of crds)
+      await hub.waitForCondition(Crd, metadata, { type: 'Established' });
+    await remove();
+    for (const { metadata } of crds) await hub.waitForDeletion(Crd, metadata);
+  }
+
+  it('installs from a fresh clone and runs, and with crds.keep=false leaves nothing', async () => {
+    const { hub } = sandbox.clusters;
+    const namespace = await hub.createNamespace();
+    const chart = join(clone, 'helm', name);
+    const values = { crds: { keep: false } };
+    const service = await hub.install({ ...pathsOf(name), chart, namespace, values });
+    expect(await service.stop()).toBe(0);
+    expect(await refusalsOf(service)).toEqual([]);
+    await expectInstalledThenRemove(namespace, () =>
+      hub.helm(['uninstall', name, '-n', namespace]),
+    );
+  });
+
+  it('installs from `helm package`, with every option on', async () => {
+    const { hub } = sandbox.clusters;
+    const namespace = await hub.createNamespace();
+    const folder = join(sandbox.directory, namespace);
+    mkdirSync(folder);
+    await hub.helm(['package', join(clone, 'helm', name), '--destination', folder]);
+    const input = JSON.stringify({ ...everything, crds: { keep: false } });
+    const archive = join(folder, readdirSync(folder)[0]);
+    await hub.helm(['install', name, archive, '-n', namespace, '--values=-'], { input });
+    await expectInstalledThenRemove(namespace, () =>
+      hub.helm(['uninstall', name, '-n', namespace]),
+    );
+  });
+
+  it('installs from `helm template` with a plain `kubectl apply`', async () => {
+    const { hub } = sandbox.clusters;
+    const namespace = await hub.createNamespace();
+    const input = await hub.helm(['template', name, join(clone, 'helm', name), '-n', namespace]);
+    await hub.kubectl(['apply', '-f', '-'], { input });
+    await expectInstalledThenRemove(namespace, () => hub.kubectl(['delete', '-f', '-'], { input }));
+  });
+});
+
+it("gets from the manual's commands to a controller that reaches its remote cluster", async () => {
+  const name = 'internalrequest-controller';
+  const section = manual(`${name}.md`).split('\n## Install\n')[1].split('\n## ')[0];
+  const steps = [...section.matchAll(/^( *)```sh\n([^]*?)^ *```/gm)].map(([, indent, script]) =>
+    script.replaceAll(new RegExp(`^${indent}`, 'gm'), ''),
+  );
+  const home = join(sandbox.directory, 'home');
+  await run('sh', ['-ec', steps.slice(0, 3).join('\n')], {
+    cwd: clone,
+    env: {
+      HOME: home,
+      KUBECONFIG: sandbox.kubeconfig,
+      PATH: `${sandbox.servers.programs.binDirectory}${delimiter}${process.env.PATH}`,
+    },
+  });
+
+  const { hub, private: local } = sandbox.clusters;
+  const namespace = 'internal-services';
+  const values = JSON.parse(
+    await local.helm(['get', 'values', name, '-n', namespace, '-o', 'json']),
+  );
+  await local.install({ ...pathsOf(name), namespace, values });
+  await hub.until('the controller watches the hub', async () =>
+    (await hub.plane.requestsBy(namespace, name)).some(
+      ({ verb, resource, status }) =>
+        `${verb} ${resource} ${status}` === 'watch internalrequests 200',
+    ),
+  );
+  expect(values.remoteKubeconfig.secretName).toBe('hub');
+});
