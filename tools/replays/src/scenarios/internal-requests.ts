@@ -1,0 +1,144 @@
+import {
+  InternalRequest,
+  type InternalRequestSpec,
+  isCompleted,
+  phaseOf,
+} from '@keelson/apis/konflux';
+import { PipelineRun } from '@keelson/apis/tekton';
+import type { KubeObject } from '@keelson/kube';
+import type { Identity, InstallOptions, SandboxCluster, Service } from '@keelson/sandbox';
+import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
+import { invariant } from '../history.ts';
+import { pathOf } from '../paths.ts';
+import type { Scenario } from '../scenario.ts';
+
+// These two are what the example configuration allows.
+export const REQUEST_NAMESPACE = 'platform';
+const CATALOG = 'https://git.example.com/release/catalog.git';
+
+export const SERVICE_NAMESPACE = 'keelson-system';
+
+export function requestSpec(params: Record<string, string>, url = CATALOG): InternalRequestSpec {
+  const source = Object.entries({ url, revision: 'main', pathInRepo: 'pipelines/sign.yaml' });
+  const pipelineRef = { resolver: 'git', params: source.map(([name, value]) => ({ name, value })) };
+  return { pipeline: { pipelineRef }, params };
+}
+
+export function requestFor(
+  name: string,
+  params: Record<string, string>,
+  url?: string,
+): InternalRequest {
+  return {
+    apiVersion: InternalRequest.apiVersion,
+    kind: InternalRequest.kind,
+    metadata: { namespace: REQUEST_NAMESPACE, name },
+    spec: requestSpec(params, url),
+  };
+}
+
+/** Installs both sides of the controller, with the example configuration, and starts nothing. */
+export async function installRequestController(
+  { remote, local }: Record<'remote' | 'local', SandboxCluster>,
+  options: InstallOptions & { proxy?: boolean },
+): Promise<{ service: Service; remoteIdentity: Identity }> {
+  const namespace = SERVICE_NAMESPACE;
+  await remote.install({ chart: options.chart, values: { remoteSideOnly: true } });
+  await remote.ensureNamespace(REQUEST_NAMESPACE);
+  const serviceAccount = 'internalrequest-controller';
+  const remoteIdentity = await remote.connectAs({
+    namespace,
+    serviceAccount,
+    proxy: options.proxy,
+  });
+
+  await local.ensureNamespace(namespace);
+  const secret = {
+    metadata: { name: 'remote' },
+    stringData: { kubeconfig: remoteIdentity.kubeconfig },
+  };
+  await local.plane.api.post(`/api/v1/namespaces/${namespace}/secrets`, secret);
+  const values = { ...options.values, remoteKubeconfig: { secretName: 'remote' } };
+  const service = await local.install({ ...options, values, start: false });
+  await local.until('the configuration is stored', () =>
+    local.applyFile('docs/examples/internalrequest-controller/config.yaml', { namespace }),
+  );
+  return { service, remoteIdentity };
+}
+
+export const requestNameOf = (run: KubeObject): string | undefined =>
+  run.metadata.annotations?.['operator-sdk/primary-resource']?.split('/')[1];
+
+const outcomeOf = (run: PipelineRun): string => run.status?.conditions?.[0]?.status ?? 'Unknown';
+
+export const internalRequests: Scenario = {
+  service: 'internalrequest-controller',
+  crds: { edge: [tektonCrds] },
+  controllers: [],
+  varying: [/internalrequest-[\da-f]+/g],
+
+  invariants: [
+    invariant('no pipeline runs twice', PipelineRun, ({ object: run }, world) =>
+      world
+        .ever(PipelineRun)
+        .filter((other) => requestNameOf(other) === requestNameOf(run))
+        .every((other) => other.metadata.uid === run.metadata.uid),
+    ),
+    invariant('no result is lost', PipelineRun, ({ object: run, deleted }, world) => {
+      const request = world
+        .now(InternalRequest)
+        .find((r) => r.metadata.name === requestNameOf(run));
+      return !deleted || !request || isCompleted(request) || !!request.metadata.deletionTimestamp;
+    }),
+    invariant('a request succeeds only once its run has', InternalRequest, ({ object }, world) => {
+      const runs = world.ever(PipelineRun).filter((r) => requestNameOf(r) === object.metadata.name);
+      return phaseOf(object) !== 'Succeeded' || runs.some((run) => outcomeOf(run) === 'True');
+    }),
+    invariant(
+      'an outcome never changes',
+      InternalRequest,
+      ({ object, previous }) =>
+        !previous || !isCompleted(previous) || phaseOf(previous) === phaseOf(object),
+    ),
+  ],
+
+  async setUp({ clusters: { hub, edge } }, installation) {
+    await startTekton(edge);
+    const sides = { remote: hub, local: edge };
+    const { service, remoteIdentity } = await installRequestController(sides, installation);
+    await service.start();
+    const requests = (): Promise<InternalRequest[]> => hub.list(InternalRequest);
+
+    return {
+      service,
+      remoteIdentity,
+      async prepare(history, wait) {
+        await history.watch(hub, InternalRequest, REQUEST_NAMESPACE);
+        await history.watch(edge, PipelineRun, SERVICE_NAMESPACE);
+        const submit = async (request: InternalRequest, phase: string): Promise<void> => {
+          const { metadata } = await hub.create(request);
+          await hub.waitFor(InternalRequest, metadata, (now) => phaseOf(now) === phase, wait);
+        };
+
+        return {
+          async play() {
+            await submit(requestFor('signs', { standInResults: '{"digest":"ab12"}' }), 'Succeeded');
+            await submit(requestFor('fails', { standInFailure: 'no signing key' }), 'Failed');
+            await submit(requestFor('strays', {}, 'https://git.example.com/other.git'), 'Rejected');
+
+            const abandoned = requestFor('abandoned', { standInSeconds: '3000' });
+            await submit(abandoned, 'Running');
+            await hub.delete(InternalRequest, abandoned.metadata);
+            await hub.waitForDeletion(InternalRequest, abandoned.metadata, wait);
+          },
+          endState: async () => [...(await requests()), ...(await edge.list(PipelineRun))],
+          async cleanUp() {
+            await hub.plane.api.delete(pathOf(InternalRequest, REQUEST_NAMESPACE));
+            await hub.until('the requests are gone', async () => (await requests()).length === 0);
+            await edge.plane.api.delete(pathOf(PipelineRun, SERVICE_NAMESPACE));
+          },
+        };
+      },
+    };
+  },
+};

@@ -1,0 +1,43 @@
+import { type Sandbox, startSandbox } from '@keelson/sandbox';
+import type { ClusterName, Installation, Scenario, SetUp } from './scenario.ts';
+
+/** A scenario whose service is running. */
+export type Subject = SetUp & { readonly scenario: Scenario };
+
+export interface Stage {
+  readonly sandbox: Sandbox<ClusterName>;
+  /** In the order of the scenarios. */
+  readonly subjects: readonly Subject[];
+}
+
+/** Starts one sandbox for the scenarios, with the built services unless told otherwise. */
+export async function startStage(
+  scenarios: readonly Scenario[],
+  installationOf: (scenario: Scenario) => Partial<Installation>,
+): Promise<Stage> {
+  const clusterOf = (name: ClusterName): { crds: NonNullable<Scenario['crds']['hub']> } => ({
+    crds: scenarios.flatMap(({ crds }) => crds[name] ?? []),
+  });
+  const clusters = { hub: clusterOf('hub'), edge: clusterOf('edge') };
+  const sandbox = await startSandbox({ clusters, nats: true });
+  try {
+    const subjects = await Promise.all(
+      scenarios.map(async (scenario) => ({
+        scenario,
+        ...(await scenario.setUp(sandbox, {
+          chart: `helm/${scenario.service}`,
+          bundle: `apps/${scenario.service}/dist/main.js`,
+          values: {},
+          proxy: false,
+          ...installationOf(scenario),
+        })),
+      })),
+    );
+    const controlled = new Set(scenarios.flatMap(({ controllers }) => controllers));
+    await Promise.all([...controlled].map((name) => sandbox.clusters[name].startControllers()));
+    return { sandbox, subjects };
+  } catch (error) {
+    await sandbox.stop();
+    throw error;
+  }
+}
