@@ -18,17 +18,25 @@ export interface WatchEvent<T> {
   readonly object: T;
 }
 
+export interface RawApiOptions {
+  readonly server: string;
+  readonly ca: string;
+  readonly token: string;
+  /** The Accept header. Default: anything, which gives whole objects in JSON. */
+  readonly accept?: string | undefined;
+}
+
 const longestSilenceMs = 120_000;
 
 /** A bare keep-alive client: paths in, JSON out, no retries. It shares no code with the product. */
 export class RawApi {
   readonly #server: string;
-  readonly #token: string;
+  readonly #headers: Record<string, string>;
   readonly #agent: Agent;
 
-  constructor({ server, ca, token }: { server: string; ca: string; token: string }) {
+  constructor({ server, ca, token, accept = '*/*' }: RawApiOptions) {
     this.#server = server;
-    this.#token = token;
+    this.#headers = { accept, authorization: `Bearer ${token}` };
     this.#agent = new Agent({ keepAlive: true, ca });
   }
 
@@ -104,7 +112,7 @@ export class RawApi {
       method,
       agent: this.#agent,
       timeout: longestSilenceMs,
-      headers: { authorization: `Bearer ${this.#token}`, 'content-type': contentType },
+      headers: { ...this.#headers, 'content-type': contentType },
     });
     outgoing.on('timeout', () => outgoing.destroy(new Error(`${method} ${path} got no answer.`)));
     // An error after the headers also ends the response, and is reported there.

@@ -1,0 +1,62 @@
+import { ManifestWork } from '@keelson/apis/ocm';
+import { pathOf } from '@keelson/replays';
+import pMap from 'p-map';
+import { type Benchmark, scaled, withSandbox } from '../benchmark.ts';
+import { atLeast } from '../figure.ts';
+import { hubCluster, setUpManagedFleet } from '../managed-fleet.ts';
+import { timeUntil } from '../observer.ts';
+import { bestConcurrency, interleave, typical } from '../rounds.ts';
+import { serviceAccountApi } from '../service-account.ts';
+import { untilIdle } from '../usage.ts';
+
+export const bundleFanOut: Benchmark = (settings) =>
+  withSandbox({ clusters: hubCluster }, async ({ clusters: { hub } }) => {
+    const count = scaled(20, settings);
+    const fleet = await setUpManagedFleet(hub, count);
+    const api = await serviceAccountApi(hub, fleet.service);
+    const works = fleet.clusters.flatMap((namespace) =>
+      fleet.template.map(({ apiVersion, kind, spec, metadata: { name, labels, annotations } }) => ({
+        apiVersion,
+        kind,
+        metadata: { namespace, name, labels, annotations },
+        spec,
+      })),
+    );
+
+    const floorMs = async (concurrency: number): Promise<number> => {
+      const ms = await timeUntil([fleet.delivered()], () =>
+        pMap(
+          works,
+          async (work) => {
+            await api.post(pathOf(ManifestWork, work.metadata.namespace), work);
+          },
+          { concurrency },
+        ),
+      );
+      for (const cluster of fleet.clusters)
+        await hub.plane.api.delete(pathOf(ManifestWork, cluster));
+      await fleet.works.quiet();
+      return ms;
+    };
+
+    const subject = async (): Promise<number> => {
+      await untilIdle((await fleet.service.start()).pid);
+      const ms = await timeUntil([fleet.delivered()], () => fleet.createBundle());
+      await fleet.deleteBundle();
+      await fleet.service.stop();
+      await fleet.works.quiet();
+      return ms;
+    };
+
+    const concurrency = await bestConcurrency(floorMs, settings);
+    const rounds = await interleave({ floor: () => floorMs(concurrency), subject }, settings);
+    return [
+      {
+        work: `A 2 MB bundle to ${count} clusters`,
+        measure: "throughput ÷ the floor's",
+        target: atLeast(0.8),
+        samples: rounds.map((round) => round.floor / round.subject),
+        detail: `${typical(rounds, (r) => r.subject / 1000)} s; floor ${typical(rounds, (r) => r.floor / 1000)} s, ${concurrency} at once`,
+      },
+    ];
+  });

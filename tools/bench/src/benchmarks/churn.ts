@@ -1,0 +1,81 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Subject } from '@keelson/replays';
+import type { Replica } from '@keelson/sandbox';
+import {
+  type PerService,
+  highest,
+  listed,
+  perService,
+  play,
+  withAllServices,
+} from '../all-services.ts';
+import { type Benchmark, scaled } from '../benchmark.ts';
+import { type Figure, atMost, median, rounded } from '../figure.ts';
+import { memoryMiB } from '../usage.ts';
+
+const READINGS = 200;
+
+interface Gauge {
+  readonly name: string;
+  /** How much it may grow and still count as level. Small counts move more. */
+  readonly tolerance: number;
+  readonly read: (replica: Replica) => number | Promise<number>;
+}
+
+const gauges: readonly Gauge[] = [
+  { name: 'memory', tolerance: 1.1, read: ({ pid }) => memoryMiB(pid).now },
+  {
+    name: 'open sockets and files',
+    tolerance: 1.25,
+    read: (replica) => replica.metric('process_open_fds'),
+  },
+  {
+    name: 'timers',
+    tolerance: 1.25,
+    read: (replica) => replica.metric('nodejs_active_resources', { type: 'Timeout' }),
+  },
+];
+
+/** The last quarter over the second. The first is left out, as start-up and warm-up. */
+export function growthOf(readings: readonly number[]): number {
+  const quarter = (index: number): number =>
+    median(readings.slice((readings.length * index) >> 2, (readings.length * (index + 1)) >> 2));
+  return Math.max(quarter(3), 1) / Math.max(quarter(1), 1);
+}
+
+export const churn: Benchmark = (settings) =>
+  withAllServices(async (subjects) => {
+    const durationMs = scaled(600_000, settings);
+    const end = performance.now() + durationMs;
+    const series = gauges.map((gauge) => ({ ...gauge, readings: [] as PerService[] }));
+
+    const keepPlaying = async (subject: Subject): Promise<void> => {
+      let plays = 0;
+      for (; performance.now() < end; plays++) await (await play(subject))();
+      settings.progress(`${subject.scenario.service} played its scenario ${plays} times`);
+    };
+    const keepReading = async (): Promise<void> => {
+      while (performance.now() < end) {
+        for (const { read, readings } of series) {
+          readings.push(await perService(subjects, ({ service }) => read(service.replica)));
+        }
+        await delay(durationMs / READINGS);
+      }
+    };
+    await Promise.all([keepReading(), ...subjects.map(keepPlaying)]);
+
+    const figures: Figure[] = [];
+    for (const { name, tolerance, readings } of series) {
+      const growth = await perService(subjects, ({ scenario }) =>
+        growthOf(readings.map((reading) => reading[scenario.service] ?? NaN)),
+      );
+      figures.push({
+        work: `${rounded(durationMs / 60_000)} minutes of churn; the highest of the four`,
+        measure: `${name}, last quarter ÷ second`,
+        target: atMost(tolerance),
+        samples: [highest(growth)],
+        detail: listed(growth),
+      });
+    }
+    return figures;
+  });

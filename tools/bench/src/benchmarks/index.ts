@@ -1,0 +1,28 @@
+import { atRest } from './at-rest.ts';
+import { bundleFanOut } from './bundle-fan-out.ts';
+import { bundleMemory } from './bundle-memory.ts';
+import { churn } from './churn.ts';
+import { firstSync } from './first-sync.ts';
+import { listenerEdit } from './listener-edit.ts';
+import { packing } from './packing.ts';
+import { podFailure } from './pod-failure.ts';
+import { requestBurst } from './request-burst.ts';
+import { requestLatency } from './request-latency.ts';
+
+/** In the order of the report. */
+export const benchmarks = {
+  'request-burst': requestBurst,
+  'request-latency': requestLatency,
+  'listener-edit': listenerEdit,
+  'first-sync': firstSync,
+  'bundle-fan-out': bundleFanOut,
+  'bundle-memory': bundleMemory,
+  packing,
+  'pod-failure': podFailure,
+  'at-rest': atRest,
+  churn,
+};
+
+export type BenchmarkName = keyof typeof benchmarks;
+
+export const benchmarkNames = Object.keys(benchmarks) as BenchmarkName[];

@@ -1,0 +1,71 @@
+import { Certificate, Issuer } from '@keelson/apis/cert-manager';
+import { Gateway } from '@keelson/apis/gateway';
+import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { findCondition, type Stored, timestamp } from '@keelson/kube';
+import { ISSUER_FILE, gatewayFor, pathOf, policyFor } from '@keelson/replays';
+import type { SandboxCluster, Service } from '@keelson/sandbox';
+import { certManagerCrds, gatewayApiCrds } from '@keelson/sandbox/stand-ins/cert-manager';
+import pMap from 'p-map';
+import { built, numbered } from './benchmark.ts';
+import { Observer, timeUntil } from './observer.ts';
+
+const gatewayCluster = { crds: [certManagerCrds, gatewayApiCrds] };
+export const gatewayClusters = { small: gatewayCluster, large: gatewayCluster };
+
+export const NAMESPACE = 'gateways';
+export const AFFECTED = 'kuadrant.io/TLSPolicyAffected';
+
+/** Gateways with one listener and one policy each. Nothing issues their Certificates. */
+export interface GatewayFleet {
+  readonly cluster: SandboxCluster;
+  readonly service: Service;
+  readonly policies: readonly Stored<TLSPolicy>[];
+  readonly certificates: Observer<Certificate>;
+  /** Milliseconds until every Gateway has its Certificate and its condition, and every policy its status. */
+  timeSync(sync: () => Promise<unknown>): Promise<number>;
+}
+
+export async function setUpGateways(cluster: SandboxCluster, count: number): Promise<GatewayFleet> {
+  const { api } = cluster.plane;
+  const service = await cluster.install({ ...built('tls-controller'), start: false });
+  await cluster.ensureNamespace(NAMESPACE);
+  const ready = {
+    type: 'Ready',
+    status: 'True',
+    reason: 'IsReady',
+    lastTransitionTime: timestamp(),
+  };
+  for (const { metadata } of await cluster.applyFile(ISSUER_FILE, { namespace: NAMESPACE })) {
+    await cluster.patchStatus(Issuer, metadata, { conditions: [ready] });
+  }
+  const policies = await pMap(
+    numbered('gateway', count),
+    async (name) => {
+      const gateway = gatewayFor(NAMESPACE, name, ['web']);
+      await api.post(pathOf(Gateway, NAMESPACE), gateway);
+      return api.post<Stored<TLSPolicy>>(pathOf(TLSPolicy, NAMESPACE), policyFor(gateway));
+    },
+    { concurrency: 16 },
+  );
+  const certificates = await Observer.start(cluster, Certificate);
+  const gateways = await Observer.start(cluster, Gateway);
+  const statuses = await Observer.start(cluster, TLSPolicy);
+
+  const timeSync = (sync: () => Promise<unknown>): Promise<number> => {
+    const moments = [
+      certificates.when('each Certificate exists', (_, type) => type === 'ADDED', count),
+      gateways.when(
+        'each Gateway is marked',
+        (g) => findCondition(g.status?.conditions, AFFECTED),
+        count,
+      ),
+      statuses.when(
+        'each policy is judged',
+        (p) => findCondition(p.status?.conditions, 'Enforced'),
+        count,
+      ),
+    ];
+    return timeUntil(moments, sync);
+  };
+  return { cluster, service, policies, certificates, timeSync };
+}

@@ -1,0 +1,128 @@
+import { randomBytes } from 'node:crypto';
+import { SOURCE_LABEL, WorkBundle } from '@keelson/apis/keelson';
+import {
+  CLUSTER_SET_LABEL,
+  ManagedCluster,
+  ManagedClusterSet,
+  ManagedClusterSetBinding,
+  ManifestWork,
+} from '@keelson/apis/ocm';
+import { type Kind, type ObjectMeta, timestamp } from '@keelson/kube';
+import type { SandboxCluster, Service } from '@keelson/sandbox';
+import { ocmHubCrds } from '@keelson/sandbox/stand-ins/ocm';
+import pMap from 'p-map';
+import { built, numbered } from './benchmark.ts';
+import { Observer } from './observer.ts';
+import { untilIdle } from './usage.ts';
+
+export const hubCluster = { hub: { crds: [ocmHubCrds] } };
+
+const namespace = 'platform';
+const SOURCES = 4;
+const MANIFESTS_PER_SOURCE = 50;
+const MANIFEST_BYTES = 10_000;
+
+/** Clusters with no agent, and the sources of a 2 MB bundle. */
+export interface ManagedFleet {
+  readonly service: Service;
+  readonly clusters: readonly string[];
+  readonly works: Observer<ManifestWork>;
+  /** The works that the bundle makes for one cluster. */
+  readonly template: readonly ManifestWork[];
+  /** The moment at which every cluster has its works, from now on. */
+  delivered(): Promise<number>;
+  createBundle(): Promise<unknown>;
+  deleteBundle(): Promise<void>;
+}
+
+async function create(
+  hub: SandboxCluster,
+  { apiVersion, kind }: Kind,
+  metadata: ObjectMeta,
+  fields = {},
+): Promise<void> {
+  await hub.create({ apiVersion, kind, metadata, ...fields });
+}
+
+const allTrue = (...types: string[]): object => ({
+  conditions: types.map((type) => ({
+    type,
+    status: 'True',
+    reason: 'AsExpected',
+    message: '',
+    lastTransitionTime: timestamp(),
+  })),
+});
+
+async function register(hub: SandboxCluster, name: string): Promise<void> {
+  await hub.ensureNamespace(name);
+  const labels = { name, [CLUSTER_SET_LABEL]: 'default' };
+  await create(hub, ManagedCluster, { name, labels }, { spec: { hubAcceptsClient: true } });
+  await hub.patchStatus(
+    ManagedCluster,
+    { name },
+    allTrue('ManagedClusterJoined', 'ManagedClusterConditionAvailable'),
+  );
+}
+
+function storeSource(hub: SandboxCluster, name: string): Promise<unknown> {
+  const documents = numbered(name, MANIFESTS_PER_SOURCE).map((manifest) => {
+    const content = randomBytes(MANIFEST_BYTES / 2).toString('hex');
+    return `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${manifest}\ndata:\n  content: "${content}"\n`;
+  });
+  return hub.plane.api.post(`/api/v1/namespaces/${namespace}/configmaps`, {
+    metadata: { name, labels: { [SOURCE_LABEL]: 'true' } },
+    data: { 'manifests.yaml': documents.join('---\n') },
+  });
+}
+
+export async function setUpManagedFleet(hub: SandboxCluster, count: number): Promise<ManagedFleet> {
+  const [clusters, sources] = [numbered('cluster', count), numbered('source', SOURCES)];
+  const [bundle, binding] = [
+    { namespace, name: 'large' },
+    { namespace, name: 'default' },
+  ];
+  const service = await hub.install(built('work-distributor'));
+  await hub.ensureNamespace(namespace);
+  await create(hub, ManagedClusterSet, { name: 'default' });
+  await create(hub, ManagedClusterSetBinding, binding, { spec: { clusterSet: 'default' } });
+  await hub.patchStatus(ManagedClusterSetBinding, binding, allTrue('Bound'));
+  await pMap(clusters, (name) => register(hub, name), { concurrency: 16 });
+  for (const name of sources) await storeSource(hub, name);
+  const works = await Observer.start(hub, ManifestWork, { metadataOnly: true });
+
+  const createBundle = (matchLabels = {}): Promise<unknown> => {
+    const manifestsFrom = sources.map((name) => ({ configMapRef: { name } }));
+    const targets = { clusterSelector: { matchLabels } };
+    return create(hub, WorkBundle, bundle, {
+      spec: { manifestsFrom, defaultNamespace: 'default', targets },
+    });
+  };
+  const deleteBundle = async (): Promise<void> => {
+    await hub.delete(WorkBundle, bundle);
+    await hub.waitForDeletion(WorkBundle, bundle);
+  };
+
+  // A rehearsal on one cluster shows which works the bundle makes.
+  await createBundle({ name: clusters[0] });
+  const template = await hub.until('one cluster has every manifest', async () => {
+    const made = await hub.list(ManifestWork);
+    const manifests = made.flatMap(({ spec }) => spec.workload?.manifests ?? []);
+    return manifests.length === SOURCES * MANIFESTS_PER_SOURCE && made;
+  });
+  await deleteBundle();
+  await untilIdle(service.replica.pid);
+  await service.stop();
+
+  const delivered = (): Promise<number> =>
+    works.when('every work exists', (_, type) => type === 'ADDED', count * template.length);
+  return {
+    service,
+    clusters,
+    works,
+    template,
+    delivered,
+    createBundle: () => createBundle(),
+    deleteBundle,
+  };
+}
