@@ -2,7 +2,7 @@ import type { LabelSelector } from '@keelson/kube';
 
 export interface Scope {
   readonly namespace?: string | undefined;
-  /** `key=value` or a bare `key`, separated by commas. */
+  /** `key=value`, `key!=value` or a bare `key`, separated by commas. */
   readonly labelSelector?: string | undefined;
 }
 
@@ -10,10 +10,10 @@ export function selectorOf({ labelSelector }: Scope): LabelSelector | undefined 
   if (!labelSelector) return undefined;
   return {
     matchExpressions: labelSelector.split(',').map((term) => {
-      const [key = '', value] = term.split('=');
+      const [key = '', value] = term.split(/!?=/);
       return value === undefined
         ? { key, operator: 'Exists' }
-        : { key, operator: 'In', values: [value] };
+        : { key, operator: term.includes('!=') ? 'NotIn' : 'In', values: [value] };
     }),
   };
 }

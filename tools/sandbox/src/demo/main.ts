@@ -7,7 +7,7 @@ import { messageOf } from '@keelson/servers';
 import { Command } from 'commander';
 import type { Sandbox } from '../sandbox.ts';
 import { chapters } from './chapters/index.ts';
-import { type Fleet, startFleet } from './fleet.ts';
+import { type Fleet, PLATFORM, startFleet } from './fleet.ts';
 import { block, heading, say } from './narration.ts';
 import { prepareShell } from './shell.ts';
 
@@ -35,8 +35,9 @@ async function end(exitCode: number, complaint?: string): Promise<void> {
 
 function fail(error: unknown): Promise<void> {
   const cause = messageOf(error);
-  const lastLines = cause.includes('Last lines of') || ending ? '' : (sandbox?.logs(8) ?? '');
-  return end(1, `The demo failed. ${cause}\n${lastLines}`.trimEnd());
+  const lastLines = cause.includes('Last lines of') || ending ? '' : (sandbox?.logs(5) ?? '');
+  // The cause comes last, where the eye lands.
+  return end(1, `${lastLines}\n\nThe demo failed. ${cause}`.trim());
 }
 
 function failOnDeath(started: Sandbox): void {
@@ -56,7 +57,10 @@ function handOver({ sandbox }: Fleet): void {
     'kubectl --context hub get workbundles,manifestworks,internalrequests -A',
     'kubectl --context edge-1 get gitlabs,tlspolicies,certificates -A',
   ]);
-  console.log(`\nThe logs are in ${logs}`);
+  console.log(
+    `\nOn the hub, the namespace ${PLATFORM} may make requests and reach both edge clusters.`,
+  );
+  console.log(`The logs are in ${logs}`);
 }
 
 async function play(): Promise<void> {
