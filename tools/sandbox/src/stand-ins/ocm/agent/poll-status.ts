@@ -4,7 +4,7 @@ import { messageOf } from '@keelson/servers';
 import { addressOf, type WorkStatus } from './apply-work.ts';
 import { settingFor } from './configs.ts';
 import { evaluate, readFeedback, type Verdict } from './feedback.ts';
-import type { ManagedObjects } from './managed-objects.ts';
+import type { LiveObject, ManagedObjects } from './managed-objects.ts';
 
 const BUILT_IN = ['Applied', 'Available', 'StatusFeedbackSynced'];
 
@@ -70,7 +70,7 @@ async function pollManifest(
   if (!address) {
     return judged(available('Unknown', 'IncompleteResourceMeta', 'Resource meta is incomplete'));
   }
-  let live;
+  let live: LiveObject | undefined;
   try {
     live = await objects.get(address);
   } catch (error) {
