@@ -1,0 +1,20 @@
+import { run } from '@keelson/servers';
+import { expect, it } from 'vitest';
+import { root } from './story.fixture.ts';
+
+// The demo checks each step against the servers, and exits with 1 at the first that is not true.
+it('the demo tells the whole story', { timeout: 600_000 }, async () => {
+  const demo = ['--import', 'tsx', 'tools/sandbox/src/demo/main.ts', '--once'];
+  const output = await run(process.execPath, demo, { cwd: root, timeoutMs: 570_000 });
+
+  const story = [
+    'private +PipelineRun \\S+ approved revision',
+    'edge-1 +All 4 pods are Ready at 18.9.1',
+    'hub +WorkBundle platform/gitlab: Ready=False[^\\n]*edge-1[^\\n]*[Gg]italy',
+    'edge-2 +GitLab stays at 18.8.4',
+    'edge-2 +GitLab 18.9.1 is Ready[^\\n]*TLSReady=True',
+    'hub +WorkBundle platform/gitlab: Ready=True',
+    'Every step came true',
+  ];
+  expect(output).toMatch(new RegExp(story.join('.*'), 's'));
+});
