@@ -69,6 +69,18 @@ describe('the manual', () => {
   });
 });
 
+it('the CRD describes every field', () => {
+  const undescribed = ({ properties = {}, items }) =>
+    Object.entries(items?.properties ?? properties).flatMap(([name, field]) => [
+      ...(field.description ? [] : [name]),
+      ...undescribed(field),
+    ]);
+  // The API server allows no description of metadata.
+  expect(undescribed(GitLab.definition().spec.versions[0].schema.openAPIV3Schema)).toEqual([
+    'metadata',
+  ]);
+});
+
 describe('the health checks for Argo CD and Flux', () => {
   const [script] = Object.values(load(read('docs/examples/gitlab-status/argocd-cm.yaml')).data);
   const [expressions] = load(read('docs/examples/gitlab-status/flux-kustomization.yaml')).spec

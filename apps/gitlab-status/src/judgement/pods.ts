@@ -64,7 +64,7 @@ function containerFault(pod: Pod, container: ContainerStatus): PodFault {
   const where = `container ${name} of pod ${pod.metadata.name}`;
   const { initContainers = [], containers } = pod.spec;
   const image = [...initContainers, ...containers].find((each) => each.name === name)?.image ?? '';
-  const reason = state?.waiting?.reason;
+  const reason = state?.waiting?.reason ?? '';
   switch (reason) {
     case 'InvalidImageName':
       return { reason, message: `${where} has the invalid image ${image}`, intrinsic: true };
