@@ -26,7 +26,10 @@ export async function stepFor(
   const pass = context.state.get(passState);
   const { name: namespace, resourceVersion } = cluster.metadata;
   const works = pass.works.get(namespace) ?? [];
+  const row = pass.rows.get(namespace);
+  const passed = row?.revision === release.revision && row.passed === true;
   const inputs = [
+    passed,
     release.revision,
     bundle.metadata.generation,
     bundle.metadata.annotations?.[RETRY_ANNOTATION],
@@ -44,6 +47,7 @@ export async function stepFor(
     cluster,
     works,
     manifestLimit,
+    passed,
     readWork: (name) => applier.read({ metadata: { namespace, name } }, context),
   });
   memory.step = { inputs, result };

@@ -82,6 +82,13 @@ describe('a Placement', () => {
   it.each([
     [{ numberOfSelectedClusters: 2 }, [decision(['a'])]],
     [undefined, []],
+    [
+      {
+        numberOfSelectedClusters: 1,
+        decisionGroups: [{ decisionGroupName: 'canary', clusterCount: 1 }],
+      },
+      [decision(['a'], 0, '')],
+    ],
   ])('is not settled while its status is %j', (status, decisions) => {
     expect(select(status, decisions).settled).toBe(false);
   });

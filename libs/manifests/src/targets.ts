@@ -31,7 +31,7 @@ export interface Selection {
   readonly targets: readonly Target[];
   /** The clusters that this namespace may send works to, by name, selected or not. */
   readonly allowed: ReadonlyMap<string, ManagedCluster>;
-  /** False while a Placement's decisions disagree with its count, so that targets may be missing. */
+  /** False while a Placement's decisions disagree with its status, so that they may mislead. */
   readonly settled: boolean;
 }
 
@@ -81,7 +81,23 @@ export function selectTargets(
     const group = groups.get(cluster.metadata.name);
     return group ? [{ cluster, ...group }] : [];
   });
-  return { targets, allowed, settled: status?.numberOfSelectedClusters === groups.size };
+  return { targets, allowed, settled: agrees(status, [...groups.values()]) };
+}
+
+/** A decision's labels, its clusters and the Placement's status are three separate writes. */
+function agrees(status: Placement['status'], decided: readonly Omit<Target, 'cluster'>[]): boolean {
+  const counts = new Map<string, number>();
+  for (const { groupIndex, group = '' } of decided) {
+    const key = `${groupIndex}/${group}`;
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return (
+    status?.numberOfSelectedClusters === decided.length &&
+    (status.decisionGroups ?? []).every(
+      ({ decisionGroupIndex = 0, decisionGroupName = '', clusterCount = 0 }) =>
+        (counts.get(`${decisionGroupIndex}/${decisionGroupName}`) ?? 0) === clusterCount,
+    )
+  );
 }
 
 function allowedClusters({ clusters, sets, bindings }: Inventory): Map<string, ManagedCluster> {

@@ -74,8 +74,9 @@ function actionFor(
 
   // The agent orphans an object when it applies it, which must come before the object is dropped.
   const dropped = held.filter((id) => !homes.has(id));
-  const isOrphaned = (id: ManifestId): boolean => orphans(existing.deleteOption, id);
-  if (dropped.some((id) => orphans(settings.deleteOption, id) && !isOrphaned(id))) return 'orphan';
+  const isOrphaned = (id: ManifestId): boolean => orphans(existing, id);
+  if (dropped.some((id) => orphans(existing, id, settings.deleteOption) && !isOrphaned(id)))
+    return 'orphan';
   if (isBehind(existing) && dropped.some(isOrphaned)) return 'wait';
   return content.length > 0 ? 'write' : 'delete';
 }

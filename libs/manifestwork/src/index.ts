@@ -5,6 +5,8 @@ export { compareText, digest } from './digest.ts';
 export { BuildError, WorkConflictError } from './errors.ts';
 export { describeId, groupKindOf, idOf, parseId, type ManifestId } from './identity.ts';
 export { summarizeManifest, type ManifestSummary } from './manifest-summary.ts';
+export { orphans } from './orphaning.ts';
+export { ownedMetadata } from './owned-metadata.ts';
 export { CRD, inApplyOrder } from './rank.ts';
 export type { WorkStep } from './step.ts';
 export { isTerminating, isUpToDate, summarize, type WorkSummary } from './summary.ts';

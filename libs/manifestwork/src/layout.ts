@@ -97,7 +97,7 @@ function shed(bin: Bin, limit: number): Item[] {
   const others = candidates.filter((item) => !isCrd(item));
   // The agent may not patch a CRD, so it cannot hand one over. An orphaned CRD needs no handing over.
   const orphanedCrds = candidates.filter(
-    (item) => isCrd(item) && orphans(bin.existing?.deleteOption, item.id),
+    (item) => isCrd(item) && bin.existing && orphans(bin.existing, item.id),
   );
   const movers: Item[] = [];
   for (const item of [...others, ...orphanedCrds]) {

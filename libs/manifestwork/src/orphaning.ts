@@ -1,16 +1,17 @@
 import type { DeleteOption, ResourceIdentifier } from '@keelson/apis/ocm';
-import { parseId, type ManifestId } from './identity.ts';
+import { groupKindOf, parseId, type ManifestId } from './identity.ts';
+import type { WorkSummary } from './summary.ts';
 
-/**
- * Whether the agent leaves an object behind. A rule names a plural and an id a kind, so two kinds of
- * one group that share a name are not told apart.
- */
-export function orphans(option: DeleteOption | undefined, id: ManifestId): boolean {
+/** Whether a work leaves an object behind: as it stands, or under another `option`. */
+export function orphans(work: WorkSummary, id: ManifestId, option = work.deleteOption): boolean {
   if (option?.propagationPolicy === 'Orphan') return true;
   const { group, namespace, name } = parseId(id);
+  // Only the agent knows the plural for sure. Until it has said, any may be the right one.
+  const plural = work.agent.plurals[groupKindOf(id)];
   return rulesOf(option).some(
     (rule) =>
       rule.name === name &&
+      rule.resource === (plural ?? rule.resource) &&
       (rule.group ?? '') === group &&
       (!rule.namespace || rule.namespace === namespace),
   );

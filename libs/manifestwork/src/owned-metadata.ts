@@ -1,8 +1,8 @@
-import type { ObjectMeta } from '@keelson/kube';
+import type { NamespacedObject, ObjectMeta } from '@keelson/kube';
 import { isDeepStrictEqual } from 'node:util';
 
 /** The label and annotation keys that the applier set. It removes no others. */
-export const OWNED_KEYS_ANNOTATION = 'keelson.dev/owned-keys';
+const OWNED_KEYS_ANNOTATION = 'keelson.dev/owned-keys';
 
 type Field = 'labels' | 'annotations';
 const FIELDS: Field[] = ['labels', 'annotations'];
@@ -46,10 +46,19 @@ export function isOurs(live: ObjectMeta, wanted: ObjectMeta): boolean {
   );
 }
 
+/** The name of a work with only the labels and annotations that an applier set, to apply it again. */
+export function ownedMetadata(live: NamespacedObject['metadata']): NamespacedObject['metadata'] {
+  const only = (field: Field): Record<string, string> =>
+    Object.fromEntries(Object.entries(live[field] ?? {}).filter(([key]) => owns(live, field, key)));
+  const { namespace, name } = live;
+  return { namespace, name, labels: only('labels'), annotations: only('annotations') };
+}
+
+function owns(live: ObjectMeta, field: Field, key: string): boolean {
+  return live.annotations?.[OWNED_KEYS_ANNOTATION]?.split(',').includes(`${field}:${key}`) === true;
+}
+
 function merged(live: ObjectMeta, wanted: ObjectMeta, field: Field): Record<string, string> {
-  const owned = live.annotations?.[OWNED_KEYS_ANNOTATION]?.split(',') ?? [];
-  const foreign = Object.entries(live[field] ?? {}).filter(
-    ([key]) => !owned.includes(`${field}:${key}`),
-  );
+  const foreign = Object.entries(live[field] ?? {}).filter(([key]) => !owns(live, field, key));
   return { ...Object.fromEntries(foreign), ...wanted[field] };
 }

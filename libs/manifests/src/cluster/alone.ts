@@ -8,6 +8,9 @@ import type { Delivery, Progress } from './delivery.ts';
 import { progressing } from './health.ts';
 import { deleteOptionOf, manifestConfigsOf } from './work-settings.ts';
 
+/** On a work that the agent stops applying once its object has finished. */
+const RUNS_ONCE_LABEL = 'keelson.dev/runs-once';
+
 /** Delivers an object that has a work to itself: a hook, for `event`, or anything that runs once. */
 export function deliverAlone(delivery: Delivery, entry: Entry, event?: HookEvent): Progress {
   const existing = delivery.works.get(delivery.naming.alone(entry.id));
@@ -32,6 +35,9 @@ export function deliverAlone(delivery: Delivery, entry: Entry, event?: HookEvent
 
 /** Goes by what the work was made for and not by what it holds, so an edited spec reruns nothing. */
 function isOtherRun(existing: WorkSummary, wanted: ManifestWork): boolean {
+  if (existing.metadata.annotations?.[HASH_ANNOTATION] === undefined) {
+    return existing.manifests[0]?.hash !== wanted.metadata.annotations?.[HASH_ANNOTATION];
+  }
   return [HASH_ANNOTATION, HOOK_ANNOTATION].some(
     (key) => existing.metadata.annotations?.[key] !== wanted.metadata.annotations?.[key],
   );
@@ -56,11 +62,13 @@ function workFor(
     ...(entry.runsOnce && { [HASH_ANNOTATION]: entry.hash }),
     ...(entry.runsOnce && retry !== undefined && { [RETRY_ANNOTATION]: retry }),
   };
+  const metadata = naming.metadata(naming.alone(entry.id), annotations);
+  const labels = { ...metadata.labels, ...(entry.runsOnce && { [RUNS_ONCE_LABEL]: 'true' }) };
   const deleteOption = deleteOptionOf([entry], release, pluralOf);
   return {
     apiVersion: ManifestWork.apiVersion,
     kind: ManifestWork.kind,
-    metadata: naming.metadata(naming.alone(entry.id), annotations),
+    metadata: { ...metadata, labels },
     spec: {
       workload: { manifests: [entry.manifest] },
       manifestConfigs: manifestConfigsOf([entry], release, pluralOf),

@@ -18,6 +18,8 @@ export interface StepInput extends ClusterTarget {
   /** The bundle's works on this cluster, terminating ones included. */
   readonly works: readonly WorkSummary[];
   readonly readWork: ReadWork;
+  /** This revision has been healthy here, so its hooks have run, whatever became of their works. */
+  readonly passed?: boolean;
 }
 
 /** One release on its way to one cluster: all that the stages of a step share. */
@@ -28,6 +30,7 @@ export interface Delivery {
   readonly change: 'install' | 'upgrade';
   /** Annotations for each work that is not a hook's. */
   readonly marks: Record<string, string>;
+  readonly passed: boolean;
   readonly retry: string | undefined;
   readonly manifestLimit: number;
   readonly naming: Naming;
@@ -42,7 +45,7 @@ export interface Progress extends Partial<WorkStep> {
 }
 
 export function deliveryOf(input: StepInput): Delivery {
-  const { release, bundle, cluster, manifestLimit, readWork } = input;
+  const { release, bundle, cluster, manifestLimit, readWork, passed = false } = input;
   const entries = render(input);
   const change = changeOf(input.works, release.revision);
   const works = change === 'upgrade' ? input.works.map(withoutInstallMark) : input.works;
@@ -56,6 +59,7 @@ export function deliveryOf(input: StepInput): Delivery {
     works: new Map(works.map((work) => [work.metadata.name, work])),
     change,
     marks: isMarked ? { [INSTALL_ANNOTATION]: release.revision } : {},
+    passed,
     retry: bundle.metadata.annotations?.[RETRY_ANNOTATION],
     manifestLimit,
     naming: namingFor(bundle.metadata, cluster.metadata.name),

@@ -13,8 +13,10 @@ export function deliverHooks(delivery: Delivery, event: HookEvent): Progress {
   return {};
 }
 
-function hooksFor({ entries }: Delivery, event: HookEvent): Entry[] {
-  return entries.filter(({ hook }) => hook?.events.includes(event));
+function hooksFor({ entries, passed }: Delivery, event: HookEvent): Entry[] {
+  return entries.filter(
+    ({ hook, runsOnce }) => hook?.events.includes(event) && !(runsOnce && passed),
+  );
 }
 
 /** Within a weight, what does not run goes first and together. The runs follow one by one, by name. */

@@ -1,8 +1,6 @@
-import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
-import { isTerminating, type WorkStep } from '@keelson/manifestwork';
-import { HASH_ANNOTATION } from '../release/entry.ts';
+import { isTerminating, ownedMetadata, type WorkStep } from '@keelson/manifestwork';
 import { deliverAlone } from './alone.ts';
-import { runOf, workToUnmark } from './change.ts';
+import { runOf, withoutInstallMark, workToUnmark } from './change.ts';
 import { deliveryOf, together, type Delivery, type Progress, type StepInput } from './delivery.ts';
 import { progressing } from './health.ts';
 import { deliverHooks } from './hook-sequence.ts';
@@ -54,10 +52,7 @@ async function forgetInstall(delivery: Delivery, { works }: StepInput): Promise<
   const marked = workToUnmark(works, delivery.release.revision);
   if (!marked) return {};
   const work = await delivery.readWork(marked.metadata.name);
-  const ours = Object.entries(marked.metadata.annotations ?? {}).filter(([key]) =>
-    [HASH_ANNOTATION, RETRY_ANNOTATION].includes(key),
-  );
-  const metadata = delivery.naming.metadata(marked.metadata.name, Object.fromEntries(ours));
+  const metadata = ownedMetadata(withoutInstallMark(marked).metadata);
   return {
     apply: work
       ? [{ apiVersion: work.apiVersion, kind: work.kind, metadata, spec: work.spec }]

@@ -1,10 +1,10 @@
 import type { ManifestWork } from '@keelson/apis/ocm';
 import {
-  groupKindOf,
-  idOf,
   isTerminating,
-  parseId,
+  orphans,
   summarize,
+  type ManifestId,
+  type WorkStep,
   type WorkSummary,
 } from '@keelson/manifestwork';
 import type { StepInput } from './delivery.ts';
@@ -15,8 +15,8 @@ import type { Hold } from './render.ts';
 export interface Rehearsal {
   /** The works as they would end up. */
   readonly works: readonly ManifestWork[];
-  /** The works that would be deleted on the way, as they would last stand. A rerun is among them. */
-  readonly deleted: readonly ManifestWork[];
+  /** The objects that at some point would be in no work, and what the agent would do with each. */
+  readonly released: ReadonlyMap<ManifestId, 'deleted' | 'orphaned'>;
   readonly hold?: Hold;
 }
 
@@ -27,7 +27,7 @@ export async function rehearse(input: Given<StepInput>): Promise<Rehearsal> {
   const hub = new ObligingHub(input.works);
   for (;;) {
     const step = await stepWith({ ...input, ...hub.view() }, { judge: () => undefined });
-    if (step.state === 'Held') return { works: input.works, deleted: [], hold: step };
+    if (step.state === 'Held') return { works: input.works, released: new Map(), hold: step };
     if (!hub.take(step)) return hub.outcome();
   }
 }
@@ -35,70 +35,66 @@ export async function rehearse(input: Given<StepInput>): Promise<Rehearsal> {
 /** The same, for taking a bundle off a cluster. */
 export async function rehearseRemoval(input: Given<RemovalInput>): Promise<Rehearsal> {
   const hub = new ObligingHub(input.works);
-  while (hub.take(await nextRemoval({ ...input, ...hub.view() })));
-  return hub.outcome();
+  for (;;) {
+    if (!hub.take(await nextRemoval({ ...input, ...hub.view() }))) return hub.outcome();
+  }
 }
 
 class ObligingHub {
-  readonly #works = new Map<string, { work: ManifestWork; summary: WorkSummary }>();
-  readonly #deleted: ManifestWork[] = [];
+  readonly #works = new Map<string, ManifestWork & WorkSummary>();
+  readonly #summaries = new Map<string, WorkSummary>();
+  readonly #released = new Map<ManifestId, 'deleted' | 'orphaned'>();
 
   constructor(works: readonly ManifestWork[]) {
-    for (const work of works) if (!isTerminating(summarize(work))) this.#put(work);
+    for (const work of works) this.#put(work);
   }
 
   view(): Pick<StepInput, 'works' | 'readWork'> {
     return {
-      works: Array.from(this.#works.values(), ({ summary }) => summary),
-      readWork: (name) => Promise.resolve(this.#works.get(name)?.work),
+      works: [...this.#summaries.values()],
+      readWork: (name) => Promise.resolve(this.#works.get(name)),
     };
   }
 
   /** Whether the step had anything to write. */
-  take(step: { apply: ManifestWork[]; delete: WorkSummary[] }): boolean {
+  take(step: WorkStep): boolean {
+    const touched = [...step.apply, ...step.delete];
+    const before = touched.flatMap(({ metadata }) => this.#summaries.get(metadata.name) ?? []);
     for (const work of step.apply) this.#put(work);
     for (const { metadata } of step.delete) {
-      const gone = this.#works.get(metadata.name);
-      if (gone) this.#deleted.push(gone.work);
       this.#works.delete(metadata.name);
+      this.#summaries.delete(metadata.name);
     }
-    return step.apply.length + step.delete.length > 0;
+    const held = new Set(
+      this.view().works.flatMap(({ manifests }) => manifests.map(({ id }) => id)),
+    );
+    for (const work of before) {
+      for (const { id } of work.manifests) {
+        if (!held.has(id)) this.#released.set(id, orphans(work, id) ? 'orphaned' : 'deleted');
+      }
+    }
+    return touched.length > 0;
   }
 
   outcome(): Rehearsal {
-    return { works: Array.from(this.#works.values(), ({ work }) => work), deleted: this.#deleted };
+    return { works: [...this.#works.values()], released: this.#released };
   }
 
-  #put(given: ManifestWork): void {
-    const { name, generation = 1 } = given.metadata;
-    const applied = {
-      type: 'Applied',
-      status: 'True',
-      reason: '',
-      message: '',
-      lastTransitionTime: '',
-    } as const;
-    const known =
-      this.#works.get(name)?.work.status?.resourceStatus?.manifests ??
-      given.status?.resourceStatus?.manifests;
-    const plurals = new Map(
-      known?.map(({ resourceMeta: { group, kind, resource } }) => [
-        `${group ?? ''}/${kind ?? ''}`,
-        resource,
-      ]),
-    );
-    const manifests = (given.spec.workload?.manifests ?? []).map((manifest, ordinal) => {
-      const id = idOf(manifest);
-      return { resourceMeta: { ordinal, ...parseId(id), resource: plurals.get(groupKindOf(id)) } };
-    });
-    const work = {
-      ...given,
-      metadata: { ...given.metadata, generation },
-      status: {
-        conditions: [{ ...applied, observedGeneration: generation }],
-        resourceStatus: { manifests },
-      },
+  #put(work: ManifestWork): void {
+    const summary = summarize(work);
+    if (isTerminating(summary)) return;
+    const { name } = work.metadata;
+    const plurals = { ...this.#summaries.get(name)?.agent.plurals, ...summary.agent.plurals };
+    const agent = {
+      ...summary.agent,
+      seen: true,
+      current: true,
+      applied: true,
+      manifests: {},
+      plurals,
     };
-    this.#works.set(name, { work, summary: summarize(work) });
+    // The builder is given a work whole when it needs a body, and has to find it applied then too.
+    this.#works.set(name, { ...work, ...summary, agent });
+    this.#summaries.set(name, { ...summary, agent });
   }
 }

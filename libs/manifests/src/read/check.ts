@@ -1,5 +1,5 @@
 import type { Manifest } from '@keelson/apis/ocm';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ManifestError } from '../error.ts';
 
 /** Written by a server, and found in the output of `kubectl get`. The hub refuses some of them. */

@@ -7,6 +7,8 @@ export interface ManifestFile {
   /** What errors call it. A name that ends in `.gz` is gzipped. */
   readonly name: string;
   readonly content: Uint8Array | string;
+  /** Where the content begins, if it is only part of a file. */
+  readonly start?: { readonly document: number; readonly line: number };
 }
 
 /** A file's bytes, unpacked. It stops as soon as they pass `maxBytes`. */

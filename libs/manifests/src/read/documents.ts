@@ -1,5 +1,5 @@
 import { ManifestError } from '../error.ts';
-import { countLines } from './decode.ts';
+import { countLines, type ManifestFile } from './decode.ts';
 import { MAX_OBJECT_BYTES, objectTooLarge, tooDeep, tooManyManifests } from './limits.ts';
 import {
   splitDocuments,
@@ -24,11 +24,14 @@ const MAX_PIECE_LENGTH = 6 * MAX_OBJECT_BYTES;
 const CONTENT = /^[ \t]*[^\s#]/m;
 
 /** Parses a file a little at a time. `undefined` stands for a piece that held nothing. */
-export function* parseFile(name: string, text: string): Generator<Parsed | undefined> {
-  let number = 0;
+export function* parseFile(
+  { name, start }: ManifestFile,
+  text: string,
+): Generator<Parsed | undefined> {
+  let number = (start?.document ?? 1) - 1;
   let isFirst = true;
   const where = (line: number): string => `${name}, document ${number}, line ${line}`;
-  for (const document of splitDocuments(text)) {
+  for (const document of splitDocuments({ text, line: start?.line ?? 1 })) {
     const isEmpty = !CONTENT.test(document.text);
     // What precedes the first `---` is a document only if it holds something.
     if (!isEmpty || !isFirst) number++;

@@ -38,7 +38,7 @@ export class ManifestReader {
     const bytes = await unpack(file, MAX_BUNDLE_BYTES - this.#textBytes);
     this.#textBytes += bytes.length;
     const found: LocatedManifest[] = [];
-    for (const parsed of parseFile(file.name, decodeText(file.name, bytes))) {
+    for (const parsed of parseFile(file, decodeText(file.name, bytes))) {
       if (parsed) found.push(...(await this.readValue(parsed.value, parsed.origin)));
       await this.#pacer.pause();
     }

@@ -28,7 +28,8 @@ function* piecesOf({ text, line }: Piece, ranges: Iterable<Range>): Generator<Pi
 }
 
 /** Cuts at each `---` line, as kubectl does before it parses. */
-export function splitDocuments(text: string): Iterable<Piece> {
+export function splitDocuments(file: Piece): Iterable<Piece> {
+  const { text } = file;
   function* ranges(): Generator<Range> {
     let start = 0;
     for (const { index, 0: marker } of text.matchAll(/(?<![^\n])---(?![^\s#])/g)) {
@@ -37,7 +38,7 @@ export function splitDocuments(text: string): Iterable<Piece> {
     }
     yield [start, text.length];
   }
-  return piecesOf({ text, line: 1 }, ranges());
+  return piecesOf(file, ranges());
 }
 
 /** JSON objects that follow one another with nothing between, as `jq` prints them. */

@@ -1,4 +1,5 @@
 import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException, type State } from 'js-yaml';
+import { countLines } from './decode.ts';
 import { MAX_DEPTH, MAX_OBJECT_BYTES } from './limits.ts';
 import { IMPLICIT_SCALARS, TAGGED_SCALARS } from './scalars.ts';
 
@@ -22,7 +23,7 @@ let mergeKeys = 0;
 const schema = FAILSAFE_SCHEMA.extend({
   implicit: [
     ...IMPLICIT_SCALARS,
-    new Type('tag:yaml.org,2002:merge', {
+    new Type('!merge', {
       kind: 'scalar',
       resolve: (text) => text === '<<',
       construct: () => `${MERGE_KEY}${mergeKeys++}`,
@@ -59,7 +60,12 @@ export function parseYaml(text: string): unknown {
     throw error instanceof YAMLException ? failureOf(error) : error;
   }
   if (documents.length > 1) {
-    throw new ParseFailure('syntax', 0, 'more follows the end of the document: put --- before it');
+    const line = countLines(text, 0, text.indexOf('\n...') + 1);
+    throw new ParseFailure(
+      'syntax',
+      line,
+      'more follows the end of the document: put --- before it',
+    );
   }
   return documents[0] ?? null;
 }

@@ -1,6 +1,6 @@
 import type { Manifest } from '@keelson/apis/ocm';
 import { CRD, groupKindOf, idOf } from '@keelson/manifestwork';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Kubernetes' own API groups, each with its cluster-scoped kinds. Their other kinds are namespaced. */
 const CLUSTER_SCOPED = new Map(
