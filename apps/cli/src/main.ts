@@ -1,4 +1,6 @@
 import { Command } from 'commander';
+import { bundle } from './commands/bundle.ts';
+import { plan } from './commands/plan.ts';
 import { request } from './commands/request.ts';
 import { run } from './commands/run.ts';
 import { status } from './commands/status.ts';
@@ -22,4 +24,4 @@ const program = new Command('keelson')
   )
   .enablePositionalOptions();
 
-await runProgram(program, [tap, status, request, topology, run]);
+await runProgram(program, [tap, status, request, bundle, plan, topology, run]);

@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { ManifestWork } from '@keelson/apis/ocm';
 import { Client, loadConnection } from '@keelson/kube';
 import { Servers, type ControlPlane } from '@keelson/servers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { manifestWorkCrd } from './crd.fixture.ts';
-import { sized } from './hub.fixture.ts';
+import { namesIn, sized } from './hub.fixture.ts';
 import { summarize, summarizeManifest, WorkApplier, WorkBuilder } from './index.ts';
 
 let servers: Servers;
@@ -177,5 +178,18 @@ it('builds and applies from summaries, and deletes nothing after a failed apply'
   expect((await list()).map(({ spec }) => spec.workload!.manifests)).toEqual([
     [sized('a', 400), sized('b', 400)],
     [sized('a', 400)],
+  ]);
+});
+
+it('runs the example in the manual', async () => {
+  await plane.createNamespace('edge-1');
+  const page = readFileSync(new URL('../../../docs/manifestwork.md', import.meta.url), 'utf8');
+  const example = /```js\n(.*?)```/s.exec(page)![1]!.replace(/^import .*$/gm, '');
+  const connect = () => loadConnection({ path: plane.kubeconfig });
+  const imported = { ManifestWork, Client, loadConnection: connect, WorkApplier, WorkBuilder };
+  const run = new Function(...Object.keys(imported), `return (async () => {${example}})()`);
+  await run(...Object.values(imported));
+  expect((await client.list(ManifestWork, { namespace: 'edge-1' })).map(namesIn)).toEqual([
+    ['hello', 'greeting'],
   ]);
 });

@@ -1,0 +1,76 @@
+import { WorkBundle } from '@keelson/apis/keelson';
+import type { Manifest } from '@keelson/apis/ocm';
+import { decodeText, ManifestReader, MAX_BUNDLE_BYTES } from '@keelson/manifests';
+import { readInput } from './input-files.ts';
+
+/** A bundle's sources are larger than what they hold: it is indented, or in base64. */
+const MAX_FILE_BYTES = 2 * MAX_BUNDLE_BYTES;
+
+export interface Section {
+  /** As written, with its `---` line. */
+  readonly text: string;
+  readonly objects: readonly Manifest[];
+}
+
+/** A file with a WorkBundle in it, beside its sources and anything else. */
+export interface BundleFile {
+  readonly sections: readonly Section[];
+  readonly bundle: WorkBundle;
+  readonly bundleSection: Section;
+  readonly lineEnd: '\n' | '\r\n';
+}
+
+/** `name` chooses between several bundles. `namespace` is for a bundle that names none. */
+export async function readBundleFile(
+  path: string,
+  { name, namespace }: { name?: string | undefined; namespace?: string | undefined },
+): Promise<BundleFile> {
+  const file = await readInput(path, MAX_FILE_BYTES);
+  const sections: Section[] = [];
+  let start = { document: 1, line: 1 };
+  for (const text of decodeText(file.name, file.content).split(/^(?=---(?![^\s#]))/m)) {
+    // A reader for each, since the limits are those of the bundle and not of the file around it.
+    const found = await new ManifestReader().readFile({ name: file.name, content: text, start });
+    sections.push({ text, objects: found.map(({ manifest }) => manifest) });
+    const isDocument = found.length > 0 || text.startsWith('---');
+    start = {
+      document: start.document + Number(isDocument),
+      line: start.line + text.split('\n').length - 1,
+    };
+  }
+
+  const candidates = sections.flatMap((section) =>
+    section.objects
+      .filter(
+        ({ kind, metadata }) =>
+          kind === WorkBundle.kind && (name ?? metadata.name) === metadata.name,
+      )
+      .map((object) => ({ section, object })),
+  );
+  const [chosen, another] = candidates;
+  if (!chosen)
+    throw new Error(
+      `${file.name} has no WorkBundle${name ? ` named ${name}` : ''}: make one with keelson bundle`,
+    );
+  if (another) throw new Error(`${file.name} has several WorkBundles: give the name of one`);
+  return {
+    sections,
+    bundle: checked(chosen.object, file.name, namespace),
+    bundleSection: chosen.section,
+    lineEnd: file.content.includes('\r\n') ? '\r\n' : '\n',
+  };
+}
+
+function checked(object: Manifest, file: string, given: string | undefined): WorkBundle {
+  const subject = `${file}: WorkBundle ${object.metadata.name}`;
+  const fault = WorkBundle.validate(object);
+  if (fault) throw new Error(`${subject} is not valid: ${fault}`);
+  const { namespace = given } = object.metadata;
+  if (namespace === undefined) throw new Error(`${subject} has no namespace: add --namespace`);
+  if ((given ?? namespace) !== namespace) {
+    throw new Error(
+      `${subject} is in the namespace ${namespace}: leave out --namespace, or edit the file`,
+    );
+  }
+  return { ...object, metadata: { ...object.metadata, namespace } } as unknown as WorkBundle;
+}

@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { realpath, rename, stat, writeFile } from 'node:fs/promises';
+import type { WorkBundleSpec } from '@keelson/apis/keelson';
+import { toYaml, type Source } from '@keelson/manifests';
+import { parseDocument } from 'yaml';
+import type { BundleFile, Section } from './bundle-file.ts';
+import { isGeneratedName, refTo, SOURCE_OF_LABEL, type SourceRef } from './sources.ts';
+
+/** The text of a bundle file with new sources in place of the generated ones, and the rest as it was. */
+export function refreshed(
+  file: BundleFile,
+  sources: readonly Source[],
+  overrides: Partial<WorkBundleSpec>,
+): string {
+  const { bundle, bundleSection, sections, lineEnd } = file;
+  if (bundleSection.objects.length > 1) {
+    throw new Error('The WorkBundle shares a document with other objects: put --- lines around it');
+  }
+  const isGenerated = ({ objects }: Section): boolean =>
+    objects.length > 0 &&
+    objects.every(
+      ({ metadata }) =>
+        metadata.labels?.[SOURCE_OF_LABEL] && isGeneratedName(metadata.name, bundle.metadata),
+    );
+  const isOwn = ({ configMapRef, secretRef }: SourceRef): boolean =>
+    !isGeneratedName((configMapRef ?? secretRef)?.name ?? '', bundle.metadata);
+
+  const parts = sections.flatMap((section) => {
+    if (isGenerated(section)) return commentsBefore(section);
+    if (section !== bundleSection) return section.text;
+    const keep = (bundle.spec.manifestsFrom ?? []).map(isOwn);
+    const edited = withSpec(section.text, keep, sources.map(refTo), overrides);
+    // Sources go first, so that the bundle never names one that kubectl has yet to create.
+    return [...sources.map(documentOf), edited.startsWith('---') ? edited : `---\n${edited}`];
+  });
+  return parts.join('').replaceAll('\n', lineEnd);
+}
+
+export function documentOf(object: object): string {
+  return `---\n${toYaml(object)}`;
+}
+
+/** Writes beside the file and renames, so that a failure leaves the old one whole. */
+export async function replaceFile(path: string, text: string): Promise<void> {
+  const target = await realpath(path);
+  const temporary = `${target}.${randomUUID()}`;
+  await writeFile(temporary, text, { mode: (await stat(target)).mode });
+  await rename(temporary, target);
+}
+
+function commentsBefore({ text }: Section): string {
+  return /^(#.*\n|\n)*/.exec(text.replace(/^---[ \t]*\n/, ''))?.[0] ?? '';
+}
+
+/** `keep` says which entries of `manifestsFrom` stay. */
+function withSpec(
+  text: string,
+  keep: readonly boolean[],
+  added: readonly SourceRef[],
+  overrides: Partial<WorkBundleSpec>,
+): string {
+  // With no schema, every scalar is written back as it was typed: 0644 stays 0644.
+  const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false });
+  const set = (path: string[], value: unknown): void => {
+    document.setIn(path, parseDocument(toYaml(value), { schema: 'failsafe' }).contents);
+  };
+  const list = ['spec', 'manifestsFrom'];
+  if (keep.includes(true)) {
+    for (let index = keep.length - 1; index >= 0; index--) {
+      if (!keep[index]) document.deleteIn([...list, index]);
+    }
+    for (const ref of added) document.addIn(list, ref);
+  } else {
+    set(list, added);
+  }
+  const { defaultNamespace, targets } = overrides;
+  if (defaultNamespace) set(['spec', 'defaultNamespace'], defaultNamespace);
+  for (const field of targets ? (['placementRef', 'clusterSelector'] as const) : []) {
+    if (targets?.[field]) set(['spec', 'targets', field], targets[field]);
+    else document.deleteIn(['spec', 'targets', field]);
+  }
+  return document.toString({ lineWidth: 0 });
+}

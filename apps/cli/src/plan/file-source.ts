@@ -1,0 +1,33 @@
+import type { Source } from '@keelson/manifests';
+import * as z from 'zod';
+import type { BundleFile } from '../bundle/bundle-file.ts';
+
+const strings = z.record(z.string(), z.string()).nullish();
+const contentSchema = z.object({ data: strings, binaryData: strings, stringData: strings });
+
+/** A source in the bundle's own file, as the API server would store it. */
+export function sourceIn(
+  { sections, bundle }: BundleFile,
+  kind: Source['kind'],
+  name: string,
+): Source | undefined {
+  const { namespace } = bundle.metadata;
+  const object = sections
+    .flatMap(({ objects }) => objects)
+    .findLast(
+      ({ kind: other, metadata }) =>
+        other === kind && metadata.name === name && (metadata.namespace ?? namespace) === namespace,
+    );
+  if (!object) return undefined;
+  const content = contentSchema.safeParse(object).data;
+  if (!content)
+    throw new Error(`${kind} ${name} has a key whose value is not text: put | after the key`);
+  const { data, binaryData, stringData } = content;
+  const common = { apiVersion: 'v1', metadata: { ...object.metadata, namespace } } as const;
+  if (kind === 'ConfigMap')
+    return { ...common, kind, data: { ...data }, binaryData: { ...binaryData } };
+  const encoded = Object.entries(stringData ?? {}).map(
+    ([key, text]) => [key, Buffer.from(text).toString('base64')] as const,
+  );
+  return { ...common, kind, data: { ...data, ...Object.fromEntries(encoded) } };
+}
