@@ -40,9 +40,21 @@ it.each([
   expect(placeOfA(input)).toBe(expected);
 });
 
+it.each([
+  [true, undefined],
+  [false, 'canary'],
+])('when the decisions are settled is %s, a relabelled canary is in group %s', (settled, group) => {
+  const { members } = rosterOf({
+    selection: { targets: [{ cluster: cluster('a', 'True'), groupIndex: 0 }], settled },
+    rows: fleet('canary: ready'),
+    holders: new Set(['a']),
+  });
+  expect(members[0].row.group).toBe(group);
+});
+
 it('forgets a confirmed removal when the cluster is selected again', () => {
   const { members, anyStays } = rosterOf({
-    selection: { targets: [{ cluster: cluster('a', 'True'), groupIndex: 0 }], allowed: new Map() },
+    selection: { targets: [{ cluster: cluster('a', 'True'), groupIndex: 0 }], settled: true },
     rows: [{ ...fleet('deselected')[0], removalConfirmed: true }],
     holders: new Set(['a']),
   });

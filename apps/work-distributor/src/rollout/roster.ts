@@ -39,6 +39,8 @@ export function rosterOf(input: RosterInput): Roster {
 
   const members = selection.targets.map(({ cluster, group, groupIndex }): Member => {
     const { deselectedAt, removalConfirmed, ...row } = rowOf(cluster.metadata.name);
+    // A canary that is dropped for being offline must be remembered as a canary.
+    if (!selection.settled) return { cluster, row };
     return { cluster, row: { ...row, group, groupIndex: groupIndex || undefined } };
   });
   const selected = new Set(members.map(({ row }) => row.name));
