@@ -8,6 +8,7 @@ import { ensureDeletionIsReported } from './operations/ensure-deletion-is-report
 import { ensureExecutorIsAllowed } from './operations/ensure-executor-is-allowed.ts';
 import { ensureNextPassIsScheduled } from './operations/ensure-next-pass-is-scheduled.ts';
 import { ensureNoWorkRemains } from './operations/ensure-no-work-remains.ts';
+import { ensureOtherClustersAreQueued } from './operations/ensure-other-clusters-are-queued.ts';
 import { ensurePassIsPrepared } from './operations/ensure-pass-is-prepared.ts';
 import { ensurePreflightHasPassed } from './operations/ensure-preflight-has-passed.ts';
 import { ensureReleaseIsRead } from './operations/ensure-release-is-read.ts';
@@ -57,6 +58,7 @@ export function bundleController(services: Services): ControllerDefinition {
       ensurePreflightHasPassed(services),
       ensureRemovalsAreGuarded(services),
       ensureClustersAreJudged(services),
+      ensureOtherClustersAreQueued(services),
       ensureTurnsAreGiven(),
       ensureStatusIsStored(services),
       ensureConfirmationIsSpent(services),

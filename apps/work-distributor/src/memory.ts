@@ -9,8 +9,8 @@ export interface Memo<T> {
 
 export interface ClusterMemory {
   step?: Memo<ClusterStep> | undefined;
-  /** What the gates last said about the works of that step. */
-  gates?: Memo<{ readonly askedAtMs: number; readonly answer?: Sighting }> | undefined;
+  /** What the gates last said about the works of that step. Empty while they are being asked. */
+  gates?: Memo<{ readonly answer: Sighting; readonly expiresMs: number } | undefined> | undefined;
   /** Set while writes to this cluster fail. It backs off alone, and delays no other. */
   failure?:
     { readonly message?: string; readonly count: number; readonly retryAtMs: number } | undefined;

@@ -31,7 +31,12 @@ export function settle(
 
 function asGood(status: WorkBundleStatus, now: Date): WorkBundleStatus {
   const succeededAt = currentRevision(status)?.succeededAt ?? timestamp(now);
-  return { ...noteOnRevision(status, { succeededAt }), lastGoodRevision: status.revision };
+  return {
+    ...noteOnRevision(status, { succeededAt }),
+    lastGoodRevision: status.revision,
+    // Clusters that join from here on have never had the revision, and must soak.
+    goingBack: undefined,
+  };
 }
 
 /** Every row keeps its reason. Failed clusters have the first claim on a message. */

@@ -27,8 +27,11 @@ export async function writeToEach(
   const attempt = async (cluster: string): Promise<void> => {
     const memory = pass.memory.of(cluster);
     const { failure } = memory;
-    if (failure && Date.now() < failure.retryAtMs) return wakeBy(pass, failure.retryAtMs);
-    if (Date.now() > sliceEndsMs) return wakeBy(pass, 0);
+    const dueMs = failure?.retryAtMs ?? 0;
+    if (Date.now() < dueMs || Date.now() > sliceEndsMs) {
+      wakeBy(pass, dueMs);
+      return;
+    }
     try {
       await write(cluster);
       memory.failure = undefined;

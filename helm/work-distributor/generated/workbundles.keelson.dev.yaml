@@ -724,6 +724,9 @@ spec:
                 lastGoodRevision:
                   description: The last revision to make the bundle Ready.
                   type: string
+                goingBack:
+                  description: Set from a return to a good revision until Ready.
+                  type: boolean
                 progress:
                   description: Ready clusters out of all, such as 2/3.
                   type: string

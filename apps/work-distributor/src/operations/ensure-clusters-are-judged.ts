@@ -1,75 +1,54 @@
 import type { ClusterStatus } from '@keelson/apis/keelson';
-import { checkCluster, isAvailable } from '@keelson/manifests';
-import { digest, isTerminating } from '@keelson/manifestwork';
+import { isAvailable } from '@keelson/manifests';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import pMap from 'p-map';
-import { passState, releaseState, rolloutState, rosterState, wakeBy } from '../pass.ts';
-import { advance, dueAt, queue, UNAVAILABLE } from '../rollout/progress.ts';
+import { digestToStore } from '../drift.ts';
+import { passState, rolloutState, rosterState, wakeBy } from '../pass.ts';
+import { advance, dueAt, hasSoaked, type Sighting, UNAVAILABLE } from '../rollout/progress.ts';
 import type { Member } from '../rollout/roster.ts';
 import type { Services } from '../services.ts';
-import { sight } from '../sighting.ts';
-import type { Work } from '../views.ts';
+import { sightGates, sightWorks } from '../sighting.ts';
 
-/** Gates are asked over the network, and may take seconds. */
-const CLUSTERS_AT_ONCE = 16;
+/** A move reads whole works from the hub. */
+const CLUSTERS_AT_ONCE = 8;
 
-/** Brings the row of every selected cluster up to date with its works, its gates and the clock. */
+/** Brings the row of each cluster that has had its turn up to date with its works, gates and clock. */
 export function ensureClustersAreJudged(services: Services): Task {
   return operation('ensureClustersAreJudged', async (context) => {
     const { revision } = context.state.get(rolloutState);
     const { rows } = context.state.get(passState);
-    const judge = async (member: Member): Promise<void> => {
-      const judged = member.row.revision === revision ? afterTurn : beforeTurn;
-      rows.set(member.row.name, await judged(services, member, context));
-    };
-    await pMap(context.state.get(rosterState).members, judge, { concurrency: CLUSTERS_AT_ONCE });
+    const { members } = context.state.get(rosterState);
+    const sighted = await pMap(
+      members.filter(({ row }) => row.revision === revision),
+      async (member) => ({ ...member, works: await sightWorks(services, member, context) }),
+      { concurrency: CLUSTERS_AT_ONCE },
+    );
+    // All at once, so that silent gates cost one timeout however many there are.
+    const judged = await Promise.all(sighted.map((member) => judge(services, member, context)));
+    for (const row of judged) rows.set(row.name, row);
     return continueProcessing();
   });
 }
 
-/** Its revision may be gone from the sources, so a change by hand can only be reported. */
-function beforeTurn(
-  { settings: { manifestLimit } }: Services,
-  { cluster, row }: Member,
-  { state }: RuntimeContext,
-): ClusterStatus {
-  const works = state.get(passState).works.get(row.name);
-  return queue(row, {
-    available: isAvailable(cluster),
-    held: checkCluster({ release: state.get(releaseState), cluster, manifestLimit }),
-    drifted: row.digest !== undefined && row.digest !== digestOf(works),
-  });
-}
-
-async function afterTurn(
+async function judge(
   services: Services,
-  member: Member,
+  { cluster, row: previous, works }: Member & { works: Sighting },
   context: RuntimeContext,
 ): Promise<ClusterStatus> {
   const pass = context.state.get(passState);
-  const { strategy, provenGood } = context.state.get(rolloutState);
-  const soakMs = provenGood ? 0 : strategy.soakMs;
-  const deadlineMs = pass.pause ? Infinity : strategy.deadlineMs;
-  const { healthySince } = member.row;
-  const soakEndsMs = (healthySince ? Date.parse(healthySince) : Date.now()) + soakMs;
+  const { strategy, goingBack } = context.state.get(rolloutState);
+  const clock = {
+    now: new Date(),
+    soakMs: goingBack ? 0 : strategy.soakMs,
+    deadlineMs: pass.pause ? Infinity : strategy.deadlineMs,
+  };
+  const gated = works.health === 'Healthy' && !previous.passed;
+  const question = { cluster: previous.name, mayPass: hasSoaked(previous, clock) };
+  const sighting = gated ? await sightGates(services, question, context) : works;
 
-  // Taken first, so that a soak cannot end between a gate's answer and the verdict.
-  const now = new Date();
-  const sighting = await sight(services, member, { soakEndsMs }, context);
-  const row = advance(member.row, sighting, { now, soakMs, deadlineMs });
-  wakeBy(pass, dueAt(row, { soakMs, deadlineMs }));
-  if (row.state === 'Ready' || row.state === 'Soaking') {
-    const offline = !isAvailable(member.cluster) && UNAVAILABLE;
-    return { ...row, ...offline, digest: digestOf(pass.works.get(row.name)) };
-  }
+  const row = { ...advance(previous, sighting, clock), digest: digestToStore(pass, previous) };
+  wakeBy(pass, dueAt(row, clock));
+  if (row.state === 'Ready') return isAvailable(cluster) ? row : { ...row, ...UNAVAILABLE };
   // A pause does not count against the deadline, which starts over when it ends.
   return pass.pause ? { ...row, startedAt: undefined } : row;
-}
-
-function digestOf(works: readonly Work[] = []): string {
-  const live = works.filter((work) => !isTerminating(work));
-  return digest(live.map(({ metadata, specHash }) => `${metadata.name}:${specHash}`).sort()).slice(
-    0,
-    8,
-  );
 }

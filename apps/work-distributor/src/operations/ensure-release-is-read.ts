@@ -10,7 +10,7 @@ import {
 } from '@keelson/tasks';
 import { bundleState, passState, releaseState, rolloutState } from '../pass.ts';
 import { report, stall } from '../report.ts';
-import { currentRevision, withRevision } from '../rollout/history.ts';
+import { withRevision } from '../rollout/history.ts';
 import { strategyOf } from '../rollout/strategy.ts';
 import type { Services } from '../services.ts';
 import { sources, sourcesOf } from '../views.ts';
@@ -49,7 +49,7 @@ export function ensureReleaseIsRead(services: Services): Task {
     context.state.set(releaseState, release);
     context.state.set(rolloutState, {
       revision,
-      provenGood: currentRevision(pass.status)?.succeededAt !== undefined,
+      goingBack: pass.status.goingBack === true,
       strategy: strategyOf(context.state.get(bundleState).spec.rolloutStrategy),
     });
     return continueProcessing();

@@ -7,7 +7,7 @@ import type { Verdict } from '../rollout/verdict.ts';
 const PLACEMENT_NOT_SETTLED: Verdict = {
   state: 'Reconciling',
   reason: 'PlacementNotSettled',
-  message: "Waiting for the Placement's decisions to agree with its numberOfSelectedClusters",
+  message: "Waiting for the Placement's decisions to agree with its status",
 };
 
 /** Marks the clusters whose turn has come. Nothing is written to them until that is stored. */

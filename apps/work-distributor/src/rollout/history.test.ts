@@ -10,7 +10,10 @@ it('remembers the last good revision through any number of bad ones', () => {
   expect(status.revisions).toHaveLength(10);
   expect(status.revisions.slice(0, 2).map(({ revision }) => revision)).toEqual(['bad30', 'bad29']);
 
+  expect(withRevision(status, 'bad29', at(2)).goingBack).toBeUndefined();
+
   status = withRevision(status, 'good', at(2));
+  expect(status.goingBack).toBe(true);
   expect(status.revisions).toHaveLength(10);
   expect(currentRevision(status)).toEqual({
     revision: 'good',

@@ -17,7 +17,7 @@ export function withRevision(
   const dropped = others.findLast((entry) => entry.revision !== status.lastGoodRevision);
   const kept = others.filter((entry) => others.length < MAX_REVISIONS || entry !== dropped);
   const revisions = [{ ...earlier, revision, startedAt: timestamp(now) }, ...kept];
-  return { ...status, revision, revisions };
+  return { ...status, revision, revisions, goingBack: earlier?.succeededAt ? true : undefined };
 }
 
 export function currentRevision(status: WorkBundleStatus): RevisionStatus | undefined {

@@ -32,8 +32,7 @@ export function advance(previous: ClusterStatus, sighting: Sighting, clock: Cloc
   const now = clock.now.toISOString();
   if (sighting.health === 'Healthy') {
     const healthySince = row.healthySince ?? now;
-    const soaked = clock.now.getTime() >= Date.parse(healthySince) + clock.soakMs;
-    return row.passed || soaked
+    return row.passed || hasSoaked(row, clock)
       ? { ...row, state: 'Ready', healthySince, passed: true }
       : { ...row, state: 'Soaking', healthySince };
   }
@@ -50,6 +49,11 @@ export function advance(previous: ClusterStatus, sighting: Sighting, clock: Cloc
     return { ...unwell, state: 'Failed', reason: DEADLINE_EXCEEDED, message: late };
   }
   return { ...unwell, state: health === 'Failed' ? 'Failed' : 'Progressing', reason, message };
+}
+
+/** Whether health, seen now, would make the cluster done. */
+export function hasSoaked({ healthySince }: ClusterStatus, { now, soakMs }: Clock): boolean {
+  return (healthySince ? now.getTime() - Date.parse(healthySince) : 0) >= soakMs;
 }
 
 /** When time alone will change the row, in milliseconds since the epoch. */

@@ -15,8 +15,8 @@ const canary = progressive({
   mandatoryDecisionGroups: [{ groupName: 'canary' }],
 });
 
-function decide(strategy, sketch, provenGood = false) {
-  const rollout = { revision: 'new', provenGood, strategy: strategyOf(strategy) };
+function decide(strategy, sketch, goingBack = false) {
+  const rollout = { revision: 'new', goingBack, strategy: strategyOf(strategy) };
   const turns = nextTurns(fleet(sketch), rollout);
   return turns.blocked?.reason ?? turns.start.map(({ name }) => name).join('');
 }
@@ -100,7 +100,7 @@ it('keeps to its window, its canaries and its failure budget whatever the cluste
       rows[index] = rows[index].revision
         ? advance(rows[index], { health, reason: 'R', message: 'm' }, clock)
         : queue(rows[index], { available, held: undefined, drifted: false });
-      const turns = nextTurns(rows, { revision: 'new', provenGood: false, strategy });
+      const turns = nextTurns(rows, { revision: 'new', goingBack: false, strategy });
       const before = rows;
       rows = rows.map((row) => (turns.start.includes(row) ? start(row, 'new', at(0)) : row));
       if (turns.start.length === 0) return;

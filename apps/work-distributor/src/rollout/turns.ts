@@ -7,8 +7,8 @@ import { failureOf, type Verdict } from './verdict.ts';
 
 export interface Rollout {
   readonly revision: string;
-  /** The revision has made the bundle Ready before. */
-  readonly provenGood: boolean;
+  /** The bundle is on its way back to a revision that has made it Ready before. */
+  readonly goingBack: boolean;
   readonly strategy: Strategy;
 }
 
@@ -75,9 +75,9 @@ function isUnderWay(row: ClusterStatus, revision: string): boolean {
  */
 function rescue(
   rows: readonly ClusterStatus[],
-  { revision, provenGood, strategy }: Rollout,
+  { revision, goingBack, strategy }: Rollout,
 ): ClusterStatus[] | undefined {
-  if (!provenGood) return undefined;
+  if (!goingBack) return undefined;
   const unwell = rows.filter(
     (row) => row.state === 'Waiting' && row.revision && !(row.passed && row.healthySince),
   );

@@ -70,6 +70,7 @@ export const workBundleStatusSchema = z.object({
   conditions: conditionsSchema.optional().describe('Ready, Reconciling and Stalled.'),
   revision: z.string().optional().describe('The current revision.'),
   lastGoodRevision: z.string().optional().describe('The last revision to make the bundle Ready.'),
+  goingBack: z.boolean().optional().describe('Set from a return to a good revision until Ready.'),
   progress: z.string().optional().describe('Ready clusters out of all, such as 2/3.'),
   counts: counts.optional().describe('Clusters by state.'),
   revisions: z.array(revisionStatus).optional().describe('Recent revisions, the newest first.'),

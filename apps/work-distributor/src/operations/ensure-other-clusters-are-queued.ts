@@ -1,0 +1,32 @@
+import { setImmediate } from 'node:timers/promises';
+import { checkCluster, isAvailable } from '@keelson/manifests';
+import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { hasDrifted } from '../drift.ts';
+import { passState, releaseState, rosterState } from '../pass.ts';
+import { queue } from '../rollout/progress.ts';
+import type { Services } from '../services.ts';
+
+/** Trying each cluster's values in a new release takes time, and the Lease must still be renewed. */
+const YIELD_AFTER_MS = 20;
+
+/** Says of each cluster whose turn has not come whether it waits, is deferred or is held. */
+export function ensureOtherClustersAreQueued({ settings: { manifestLimit } }: Services): Task {
+  return operation('ensureOtherClustersAreQueued', async ({ state, signal }) => {
+    const pass = state.get(passState);
+    const release = state.get(releaseState);
+    let yieldedMs = performance.now();
+    for (const { cluster, row } of state.get(rosterState).members) {
+      if (row.revision === release.revision) continue;
+      const seen = {
+        available: isAvailable(cluster),
+        held: checkCluster({ release, cluster, manifestLimit }),
+        drifted: hasDrifted(pass, row),
+      };
+      pass.rows.set(row.name, queue(row, seen));
+      if (performance.now() - yieldedMs < YIELD_AFTER_MS) continue;
+      await setImmediate(undefined, { signal });
+      yieldedMs = performance.now();
+    }
+    return continueProcessing();
+  });
+}
