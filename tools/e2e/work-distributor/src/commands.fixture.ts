@@ -1,0 +1,77 @@
+import { randomBytes } from 'node:crypto';
+import { ManifestWork } from '@keelson/apis/ocm';
+import { it } from 'vitest';
+import { claim, configMap, parts } from './manifests.fixture.ts';
+import { shellOn } from './shell.fixture.ts';
+import { tenant } from './tenant.fixture.ts';
+
+const stream = (manifests) => manifests.map((manifest) => JSON.stringify(manifest)).join('\n');
+const secret = (password) => ({
+  apiVersion: 'v1',
+  kind: 'Secret',
+  metadata: { name: 'db' },
+  stringData: { password },
+});
+
+export function commands(world) {
+  it('does what keelson plan said, which names a changed Secret and no value', async ({
+    expect,
+  }) => {
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    const { sh } = await shellOn(world);
+    const flags = `-n ${shop.namespace} --default-namespace default --cluster-selector env=prod`;
+    const first = [...parts(7000, 7000), configMap('old'), claim('data'), secret('hunter2')];
+    await sh(
+      `keelson bundle shop -f - ${flags} --include-secrets | tee shop.yaml | kubectl apply -f -`,
+      stream(first),
+    );
+    await shop.ready();
+
+    const second = [...parts(14_000, 7000), configMap('new'), secret('swordfish')];
+    const written = a.writes().length;
+    const plan = await sh(
+      'keelson bundle -f - --refresh shop.yaml --include-secrets; keelson plan -f shop.yaml --manifest-limit 20000',
+      stream(second),
+    );
+    const lines = plan.split('\n').map((line) => line.trim().replace(/ +/g, ' '));
+    expect(lines.filter((line) => /^(add|change|move|replace|remove|keep) /.test(line))).toEqual([
+      'add ConfigMap default/new',
+      'remove ConfigMap default/old',
+      'change ConfigMap default/part-0 (data.value)',
+      expect.stringMatching(/^move ConfigMap default\/part-0 \(shop-\w+-0 to shop-\w+-1\)$/),
+      'keep PersistentVolumeClaim default/data',
+      'change Secret default/db',
+    ]);
+    expect(a.writes()).toHaveLength(written);
+
+    await sh('kubectl apply -f shop.yaml');
+    const { status } = await shop.ready();
+    expect(lines[0]).toContain(`revision ${status.revision}`);
+    const works = await world.hub.list(ManifestWork, { namespace: a.name });
+    const planned = lines.flatMap(
+      (line) => /^work (\S+) \w+: (\d+)/.exec(line)?.slice(1).join() ?? [],
+    );
+    expect(
+      works.map(({ metadata, spec }) => `${metadata.name},${spec.workload.manifests.length}`),
+    ).toEqual(planned);
+    expect(
+      await sh(`keelson plan shop -n ${shop.namespace} --cluster ${a.name} --manifest-limit 20000`),
+    ).toContain('No object changes.');
+  });
+
+  it('takes large sources from keelson bundle through plain kubectl apply', async ({ expect }) => {
+    const namespace = await world.hub.createNamespace('large');
+    const { sh } = await shellOn(world);
+    const manifests = [
+      ...['a', 'b', 'c'].map((name) => configMap(name, '<'.repeat(20_000))),
+      configMap('text', randomBytes(150_000).toString('hex')),
+    ];
+    const flags = `-n ${namespace} --default-namespace default --placement none`;
+    const applied = await sh(
+      `keelson bundle big -f - ${flags} | kubectl apply -f -`,
+      stream(manifests),
+    );
+    expect(applied.match(/^configmap\/big-\w+ created$/gm).length).toBeGreaterThan(2);
+  });
+}

@@ -1,0 +1,3 @@
+import { commands } from './commands.fixture.ts';
+import { useWorld } from './world.fixture.ts';
+commands(useWorld());

@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { WorkBundle } from '@keelson/apis/keelson';
+import { Deployment } from '@keelson/apis/workloads';
+import { it } from 'vitest';
+
+const docs = new URL('../../../../docs/', import.meta.url);
+const page = readFileSync(new URL('work-distributor.md', docs), 'utf8');
+
+/** The names in the first column of the page's table with this heading. */
+function column(heading) {
+  const [, table] = page.split(new RegExp(`^\\| ${heading} +\\|.*\\n`, 'm'));
+  const cells = table
+    .split('\n\n')[0]
+    .match(/^\|[^|]*/gm)
+    .join();
+  return [...cells.matchAll(/`([^`]+)`/g)].map(([, name]) => name).sort();
+}
+
+export function manual(world) {
+  it('works as the examples in the manual have it', async ({ expect }) => {
+    const { hub, ocm } = world;
+    const namespace = await hub.createNamespace('manual');
+    const labels = { env: 'production', ring: 'canary' };
+    const agent = await ocm.join('edge-1', hub, { shared: true, labels });
+    // A real hub makes the set `default` itself.
+    await ocm.bind('default');
+    const examples = new URL('examples/work-distributor', docs).pathname;
+    await hub.kubectl(['apply', '-n', namespace, '-f', examples]);
+    for (const name of ['hello', 'settings']) {
+      await hub.waitForCondition(WorkBundle, { namespace, name }, { type: 'Ready' });
+    }
+    const { spec } = await hub.get(Deployment, {
+      namespace: agent.namespaceOf('hello'),
+      name: 'hello',
+    });
+    expect(spec.template.spec.containers[0].env[0].value).toBe('Hello from edge-1');
+
+    const served = (await world.service.metrics()).matchAll(/^# TYPE (keelson_work_\w+)/gm);
+    expect(column('Metric')).toEqual([...served].map(([, name]) => name).sort());
+  });
+
+  it('has the fields and the states that the manual lists', ({ expect }) => {
+    const { spec, status } =
+      WorkBundle.definition().spec.versions[0].schema.openAPIV3Schema.properties;
+    expect(column('Field in `spec`')).toEqual(Object.keys(spec.properties).sort());
+    expect(column('State of a cluster')).toEqual(
+      status.properties.clusters.items.properties.state.enum.toSorted(),
+    );
+  });
+}

@@ -1,0 +1,132 @@
+import { ConfigMap } from '@keelson/apis/core';
+import { WorkBundle } from '@keelson/apis/keelson';
+import { around } from '@keelson/servers';
+import { expect, it } from 'vitest';
+import { GITLAB, servePipelines } from './bus.fixture.ts';
+import { configMap, hook, oneAtATime, parts, web } from './manifests.fixture.ts';
+import { messageOf, tenant } from './tenant.fixture.ts';
+
+/** These stop the operator or NATS, so each runs alone. */
+export function outages(world) {
+  it('writes nothing after a restart, and resumes a rollout where it was', async () => {
+    const { hub, service } = world;
+    const [settled, midway] = await Promise.all([tenant(world), tenant(world, [{}, {}])]);
+    await midway.create({
+      manifests: [configMap('app')],
+      rolloutStrategy: oneAtATime({ minSuccessTime: '1h' }),
+    });
+    await settled.install({
+      manifests: [...parts(9000, 9000), web('v1'), hook('first', 'pre-install')],
+      deleteOption: {},
+      manifestConfigs: [
+        {
+          resourceIdentifier: { resource: 'configmaps', namespace: '*', name: 'part-*' },
+          updateStrategy: { type: 'ServerSideApply', serverSideApply: {} },
+        },
+      ],
+    });
+    const before = await midway.states('Soaking Waiting');
+
+    await service.stop();
+    const written = service.proxy.writes.length;
+    await service.start();
+    const bundles = (await hub.list(WorkBundle)).length;
+    await hub.until('every bundle has had a pass', async () => {
+      const passes = await service.metric('controller_runtime_reconcile_total');
+      const left = ['workqueue_depth', 'controller_runtime_active_workers'];
+      const busy = await Promise.all(left.map((name) => service.metric(name)));
+      return passes >= bundles && busy.every((count) => count === 0);
+    });
+    expect(service.proxy.writes.slice(written)).toEqual([]);
+    expect((await midway.states('Soaking Waiting')).status).toEqual(before.status);
+    await midway.upgrade({ rolloutStrategy: oneAtATime({ minSuccessTime: '0' }) });
+  });
+
+  it('keeps the UID of an object that changes work, though killed after every write', async () => {
+    const { hub, service } = world;
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    const uids = async () =>
+      (await hub.list(ConfigMap, { namespace: a.at('').namespace })).map((it) => it.metadata.uid);
+    await shop.install({ manifests: parts(7000, 7000) });
+    expect(await a.works()).toHaveLength(1);
+    const before = await uids();
+
+    const restarts = [];
+    const after = async () => {
+      await service.kill();
+      restarts.push(service.start({ waitUntilReady: false }));
+      await restarts.at(-1);
+    };
+    const isWrite = ({ namespace, verb }) => namespace === a.name && verb !== 'get';
+    const killer = service.proxy.inject(around({ after }), isWrite, Infinity);
+    await shop.change({ manifests: parts(12_000, 12_000) });
+    await expect
+      .poll(async () => (await hub.get(WorkBundle, shop.ref)).status, { timeout: 60_000 })
+      .toMatchObject({ observedGeneration: 2, progress: '1/1' });
+    killer.remove();
+
+    expect(restarts.length).toBeGreaterThanOrEqual(3);
+    expect(await a.works()).toHaveLength(2);
+    expect(await uids()).toEqual(before);
+    expect([await a.value('part-0'), await a.value('part-1')]).toEqual(
+      Array(2).fill('x'.repeat(12_000)),
+    );
+  });
+
+  it('goes on without NATS, and holds only what depends on it', async () => {
+    const [plain, gated, checked] = await Promise.all([
+      tenant(world),
+      tenant(world),
+      tenant(world),
+    ]);
+    const { runs, preflight } = await servePipelines(world, checked);
+    const manifests = [configMap('app')];
+    await checked.create({ manifests, preflight });
+    await checked.reconciling('PreflightRunning');
+
+    await world.sandbox.nats.kill();
+    await gated.create({ manifests, readinessGates: [GITLAB] });
+    await plain.install({ manifests });
+    expect(messageOf(await checked.reconciling('PreflightUnreachable'))).toContain('NATS');
+    expect(messageOf(await gated.says('Cannot ask about GitLab'))).toContain('NATS');
+
+    await world.sandbox.nats.restart({ wipe: true });
+    runs[0].phase = 'Succeeded';
+    await checked.ready();
+    expect(runs).toHaveLength(1);
+  });
+
+  it('holds every bundle to an allowed executor', async () => {
+    const { hub, service } = world;
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    await service.upgrade({ allowedExecutors: ['default/deployer'] });
+    const executor = (name) => ({
+      subject: { type: 'ServiceAccount', serviceAccount: { namespace: 'default', name } },
+    });
+    await shop.create({ manifests: [configMap('app')] });
+    expect(messageOf(await shop.stalled('ExecutorNotAllowed'))).toContain('default/deployer');
+    await shop.change({ executor: executor('admin') });
+    await shop.stalled('ExecutorNotAllowed');
+    expect(a.writes()).toEqual([]);
+
+    const grant = [
+      '--clusterrole=cluster-admin',
+      `--serviceaccount=${a.at('').namespace}:deployer`,
+    ];
+    await hub.kubectl(['create', 'clusterrolebinding', 'deployer', ...grant]);
+    await shop.upgrade({ executor: executor('deployer') });
+    expect((await a.works())[0].spec.executor).toEqual(executor('deployer'));
+  });
+
+  it('has listed and watched no ConfigMap or Secret but labelled ones', async () => {
+    const reads = (await world.service.requests()).filter(
+      ({ verb, resource }) => verb !== 'get' && ['configmaps', 'secrets'].includes(resource),
+    );
+    const selectors = reads.map(({ uri }) =>
+      new URLSearchParams(uri.split('?')[1]).get('labelSelector'),
+    );
+    expect([...new Set(selectors)]).toEqual(['keelson.dev/source=true']);
+  });
+}

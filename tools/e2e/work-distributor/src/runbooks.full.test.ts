@@ -1,0 +1,121 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { WorkBundle } from '@keelson/apis/keelson';
+import { ManifestWork } from '@keelson/apis/ocm';
+import { Deployment, Job } from '@keelson/apis/workloads';
+import { load } from 'js-yaml';
+import { beforeAll, expect, it } from 'vitest';
+import { LuaFactory } from 'wasmoon';
+import { shellOn } from './shell.fixture.ts';
+import { statesOf } from './tenant.fixture.ts';
+import { useWorld } from './world.fixture.ts';
+
+const docs = new URL('../../../../docs/', import.meta.url);
+const read = (file) => readFileSync(new URL(file, docs), 'utf8');
+
+/** The commands of each step under a heading, as the page has them. */
+function steps(heading) {
+  const section = read('releasing.md').split(`\n## ${heading}\n`)[1].split('\n## ')[0];
+  return [...section.matchAll(/```sh\n(.*?)```/gs)].map(([, script]) => script);
+}
+
+async function argoHealth(bundle) {
+  const [script] = Object.values(load(read('examples/releasing/argocd-cm.yaml')).data);
+  const lua = await new LuaFactory().createEngine({ enableProxy: false });
+  lua.global.set('obj', bundle);
+  return (await lua.doString(script).finally(() => lua.global.close())).status;
+}
+
+const world = useWorld();
+const ref = { namespace: 'platform', name: 'shop' };
+const agents = {};
+let sh;
+
+const bundle = () => world.hub.get(WorkBundle, ref);
+const at = (cluster, name) => ({ namespace: agents[cluster].namespaceOf('shop'), name });
+const web = (cluster) => world.hub.get(Deployment, at(cluster, 'web'));
+const container = async (cluster) => (await web(cluster)).spec.template.spec.containers[0];
+const images = () =>
+  Promise.all(
+    ['edge-1', 'edge-2'].map(async (name) => (await container(name)).image.split(':')[1]),
+  );
+const works = (namespace) => world.hub.list(ManifestWork, { namespace });
+const setVersion = (version) =>
+  `sed "s/^version:.*/version: '${version}'/" values.yaml > next; mv next values.yaml`;
+
+beforeAll(async () => {
+  await world.hub.ensureNamespace('platform');
+  await world.ocm.bind('platform');
+  for (const name of ['edge-1', 'edge-2'])
+    agents[name] = await world.ocm.join(name, world.hub, { shared: true });
+  const shell = await shellOn(world);
+  cpSync(new URL('examples/releasing', docs), shell.cwd, { recursive: true });
+  ({ sh } = shell);
+  await sh('git init');
+});
+
+// Each runbook starts from what the one before it left, as for a reader of the page.
+
+it('releases from git, twice, with a hostname for each cluster', async () => {
+  const [label, ...release] = steps('Release from git');
+  expect(await sh(label + release.join(''))).toContain('add      Deployment shop/web');
+  expect((await container('edge-1')).env[0].value).toBe('shop.eu.example.com');
+  expect((await container('edge-2')).env[0].value).toBe('shop.us.example.com');
+
+  const output = await sh([setVersion('1.1'), ...release].join('\n'));
+  expect(output).toContain('replace  Job shop/migrate');
+  expect(output.match(/^configmap "shop-\w+" deleted/gm)).toHaveLength(1);
+  expect(await images()).toEqual(['1.1', '1.1']);
+  expect(await sh('cat shop.yaml')).toContain('# Longer than the slowest migration.');
+  expect(await argoHealth(await bundle())).toBe('Healthy');
+});
+
+it('rolls back a release that stalled at the first cluster, which Argo CD does not show green', async () => {
+  const good = (await bundle()).status.revision;
+  const untouched = await world.hub.get(Job, at('edge-2', 'migrate'));
+  world.kubelet.steer({ image: 'migrations:2.0' }, 'Failed');
+  await sh(
+    [setVersion('2.0'), steps('Release from git')[1], 'kubectl apply -f shop.yaml'].join('\n'),
+  );
+  const stalled = await world.hub.waitForCondition(WorkBundle, ref, { type: 'Stalled' });
+  expect(statesOf(stalled)).toBe('Failed Waiting');
+  expect(await argoHealth(stalled)).toBe('Degraded');
+
+  expect(await sh(steps('Roll back').join(''))).toMatch(
+    /edge-1:[^]*replace {2}Job[^]*edge-2:[^]*No object changes/,
+  );
+  const healthy = await bundle();
+  expect([healthy.status.revision, await images()]).toEqual([good, ['1.1', '1.1']]);
+  expect((await world.hub.get(Job, at('edge-2', 'migrate'))).metadata.uid).toBe(
+    untouched.metadata.uid,
+  );
+
+  const edited = { ...healthy, metadata: { generation: healthy.metadata.generation + 1 } };
+  expect([await argoHealth(edited), await argoHealth({ metadata: {} })]).toEqual([
+    'Progressing',
+    'Progressing',
+  ]);
+});
+
+it('lets go of a cluster with its workload intact', async () => {
+  const [before, { status }] = [await web('edge-1'), await bundle()];
+  const [suspend, ...rest] = steps('Let go of a cluster, and keep its workload');
+  await sh(suspend + rest[0]);
+  await world.hub.waitForCondition(WorkBundle, ref, { type: 'Reconciling', reason: 'Suspended' });
+  expect(await argoHealth(await bundle())).toBe('Suspended');
+  await sh(rest[1]);
+  await world.hub.until('the works are gone', async () => (await works('edge-1')).length === 0);
+  const after = await world.hub.waitFor(WorkBundle, ref, (it) => statesOf(it) === 'Ready');
+  expect(after.status.revision).toBe(status.revision);
+  const { metadata } = await web('edge-1');
+  expect([metadata.uid, metadata.ownerReferences]).toEqual([before.metadata.uid, undefined]);
+});
+
+it('retires a dead cluster', async () => {
+  await sh(steps('Release from git')[0]);
+  await world.hub.waitFor(WorkBundle, ref, (it) => statesOf(it) === 'Ready Ready');
+  await agents['edge-2'].disconnect();
+  await sh(steps('Retire a dead cluster').join(''));
+  await world.hub.waitFor(WorkBundle, ref, (it) => statesOf(it) === 'Ready');
+  await world.hub.waitForCondition(WorkBundle, ref, { type: 'Ready' });
+  expect(await works('edge-2')).toEqual([]);
+});
