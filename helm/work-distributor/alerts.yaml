@@ -1,5 +1,5 @@
 - alert: KeelsonBundleStalled
-  expr: keelson_work_distributor_bundle_condition{$scope,type="Stalled"} == 1
+  expr: max by (bundle_namespace, bundle) (keelson_work_distributor_bundle_condition{$scope,type="Stalled"}) == 1
   for: 5m
   labels:
     severity: warning
@@ -7,7 +7,7 @@
     summary: WorkBundle {{ $labels.bundle_namespace }}/{{ $labels.bundle }} is stalled.
     description: It needs a person. `kubectl get workbundles -o wide` says why.
 - alert: KeelsonBundleRolloutSlow
-  expr: keelson_work_distributor_bundle_condition{$scope,type="Reconciling"} == 1
+  expr: max by (bundle_namespace, bundle) (keelson_work_distributor_bundle_condition{$scope,type="Reconciling"}) == 1
   for: 6h
   labels:
     severity: warning
@@ -15,7 +15,7 @@
     summary: WorkBundle {{ $labels.bundle_namespace }}/{{ $labels.bundle }} has been rolling out for six hours.
     description: Without a progressDeadline, a cluster that never turns healthy holds it for ever.
 - alert: KeelsonBundleClustersDeferred
-  expr: keelson_work_distributor_bundle_clusters{$scope,state="deferred"} > 0
+  expr: max by (bundle_namespace, bundle) (keelson_work_distributor_bundle_clusters{$scope,state="deferred"}) > 0
   for: 24h
   labels:
     severity: info

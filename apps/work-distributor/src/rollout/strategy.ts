@@ -33,8 +33,9 @@ export function strategyOf(spec: RolloutStrategy = {}): Strategy {
   };
 }
 
+/** `None`, like a duration too long to count, is for ever. */
 function millisecondsOf(duration = '0'): number {
-  return durationMs(duration) ?? 0;
+  return durationMs(duration) ?? Infinity;
 }
 
 /** A count as it is, or a percentage rounded up. */
