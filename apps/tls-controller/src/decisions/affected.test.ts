@@ -70,3 +70,15 @@ it("does not take a mesh's Service for the Gateway of the same name", () => {
   const model = new Model(issuer(), twoListeners, policy('p', 'gw'), mesh);
   expect(model.get('HTTPRoute', 'r').status).toBeUndefined();
 });
+
+it('follows the issuer of a policy over the route, as it comes and goes', () => {
+  const model = new Model(twoListeners, policy('p', 'gw'), route('r', ['gw']));
+  expect(parents(model.apply(issuer()))).toHaveLength(1);
+  expect(parents(model.remove(issuer()).settle())).toEqual([]);
+});
+
+it("wakes no route for a change to its Gateway's status", () => {
+  const model = new Model(twoListeners, route('r', ['gw']));
+  model.put({ ...twoListeners, status: { conditions: [] } });
+  expect([...model.queue]).toEqual([idOf(twoListeners, twoListeners.metadata)]);
+});

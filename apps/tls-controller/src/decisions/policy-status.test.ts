@@ -22,6 +22,10 @@ it('rejects a policy that has no spec', () => {
   expect(model.condition('p', 'Accepted')).toMatchObject({ status: 'False', reason: 'Invalid' });
 });
 
+it('is not enforced on a Gateway that has no listeners', () => {
+  expect(message(modelWith([]))).toBe(`${ISSUES}no valid gateways found`);
+});
+
 it('lets an older rival win even when that is rejected itself', () => {
   const rejected = policy('p', 'gw', { issuerRef: { name: 'missing' } });
   const model = modelWith([https('web')], rejected, policy('young', 'gw'));

@@ -6,7 +6,7 @@ import type { RuntimeContext } from '@keelson/tasks';
 import { issuerKindOf } from '../decisions/issuer-ref.ts';
 import { applyChange } from './changes.ts';
 import { graphOf, policyIssuer, type Graph } from './links.ts';
-import { idOf, type GraphObject } from './nodes.ts';
+import { idOf } from './nodes.ts';
 import type { Scope } from './scope.ts';
 
 type Refreshable = TLSPolicy | Gateway | Issuer | ClusterIssuer | Certificate;
@@ -35,11 +35,7 @@ export class Snapshot {
     ref: ObjectRef,
   ): Promise<Stored<T> | undefined> {
     const live = await this.#loader.live.get(kind, ref, this.#context);
-    applyChange(
-      this.graph,
-      this.graph.get(idOf(kind, ref))?.object,
-      live as GraphObject | undefined,
-    );
+    applyChange(this.graph, this.graph.get(idOf(kind, ref))?.object, live);
     return live;
   }
 

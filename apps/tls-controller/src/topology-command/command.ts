@@ -21,9 +21,13 @@ const KINDS: readonly Kind[] = [
 
 const EXAMPLES = `
 Examples:
+  # The whole cluster
   keelson topology
+  # What one policy depends on
   keelson topology -n gateways tlspolicy/gitlab
-  keelson topology -n gateways 'gateway/gitlab#web'
+  # One listener, in another cluster
+  keelson topology --context edge-1 -n gateways 'gateway/gitlab#web'
+  # A picture
   keelson topology -o dot | dot -Tsvg > topology.svg`;
 
 interface Subject {
@@ -34,6 +38,7 @@ interface Subject {
 
 interface Options {
   readonly kubeconfig?: string;
+  readonly context?: string;
   readonly namespace?: string;
   readonly output: 'tree' | 'dot';
 }
@@ -51,6 +56,7 @@ export async function runTopologyCommand(args: readonly string[]): Promise<void>
       new Option('-o, --output <format>', 'format').choices(['tree', 'dot']).default('tree'),
     )
     .option('--kubeconfig <path>', 'default: KUBECONFIG, then ~/.kube/config')
+    .option('--context <name>', "default: the kubeconfig's current one")
     .addHelpText('after', EXAMPLES)
     .action(printTopology);
   try {
@@ -74,7 +80,11 @@ function parseSubject(text: string): Subject {
 }
 
 async function printTopology(subject: Subject | undefined, options: Options): Promise<void> {
-  const connection = loadConnection({ path: options.kubeconfig, env: process.env });
+  const connection = loadConnection({
+    path: options.kubeconfig,
+    context: options.context,
+    env: process.env,
+  });
   const namespace = options.namespace ?? connection.namespace ?? 'default';
   const client = new Client(connection);
   const lists = await Promise.all(KINDS.map((kind) => read(client, kind, namespace))).finally(() =>
