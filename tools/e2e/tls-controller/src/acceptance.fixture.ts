@@ -119,6 +119,17 @@ export function acceptanceScenarios(world) {
     await site.rejected('z', 'Conflicted');
   });
 
+  it('lists every Certificate that it waits for, in order', async () => {
+    const site = await world.site();
+    world.certManager.hold(site.namespace);
+    await site.apply(gateway('gw', [https('c'), https('a'), https('b')]), policy('p', 'gw'));
+    const waits = ['a', 'b', 'c'].map(
+      (name) =>
+        `certificate gw-${name} is not ready: DoesNotExist - Issuing certificate as Secret does not exist`,
+    );
+    await site.unenforced('p', ISSUES + waits.join('; '));
+  });
+
   it('is not enforced while a Certificate waits to be issued for its new spec', async () => {
     const site = await world.site();
     await site.protect();

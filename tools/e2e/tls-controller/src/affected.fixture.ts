@@ -110,6 +110,7 @@ export function affectedScenarios(world) {
       attachedRoutes: 2,
       conditions: [condition('Programmed'), {}],
     });
+    await cluster.until('the write is answered', () => site.writes('gateways').length > 0);
     expect(site.writes('gateways')).toEqual(['patch gw']);
   });
 }

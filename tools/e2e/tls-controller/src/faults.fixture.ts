@@ -1,4 +1,5 @@
 import { Certificate } from '@keelson/apis/cert-manager';
+import { Gateway } from '@keelson/apis/gateway';
 import { refuse } from '@keelson/servers';
 import { expect, it } from 'vitest';
 import { gateway, https, kuadrantCertificate, policy, route } from './objects.fixture.ts';
@@ -19,6 +20,30 @@ export function refusedWriteScenarios(world) {
     rule.remove();
     await site.enforced('p');
   });
+
+  it.each(['certificates', 'tlspolicies', 'gateways'])(
+    'quietly tries again after a conflict on %s',
+    async (resource) => {
+      const site = await world.site();
+      await site.protect();
+      const isEdit = (request) =>
+        request.namespace === site.namespace &&
+        request.resource === resource &&
+        ['update', 'patch'].includes(request.verb);
+      const rule = world.service.proxy.inject(refuse(409), isEdit, 2);
+      await site.apply(gateway('gw', [https('web', ['web-tls'], 'new.example.com')]));
+      await site.has('gw-web p web-tls new.example.com');
+      await world.cluster.waitForCondition(Gateway, site.ref('gw'), {
+        type: 'kuadrant.io/TLSPolicyAffected',
+      });
+      await world.cluster.until('both conflicts are past', () => rule.hits === 2);
+      await site.enforced('p');
+      const sent = world.service.proxy.writes.filter(
+        ({ namespace }) => namespace === site.namespace,
+      );
+      expect(JSON.stringify(sent.map(({ body }) => body))).not.toContain('could not be written');
+    },
+  );
 
   it('goes on past a failed delete, and tries that one again', async () => {
     const site = await world.site();

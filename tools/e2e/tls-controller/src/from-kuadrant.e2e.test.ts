@@ -23,7 +23,6 @@ function writeKuadrantChart(folder) {
     kind: 'Deployment',
     metadata: {
       name: 'kuadrant-operator-controller-manager',
-      namespace: 'kuadrant-system',
       labels,
     },
     spec: {

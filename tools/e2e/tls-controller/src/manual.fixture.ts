@@ -4,6 +4,8 @@ import { run } from '@keelson/servers';
 
 const root = resolve(import.meta.dirname, '../../../..');
 
+export const KEELSON = join(root, 'apps/cli/dist/main.js');
+
 export const readPage = (name) => readFileSync(join(root, 'docs', name), 'utf8');
 
 export const blocksOf = (text, language) =>
@@ -16,9 +18,7 @@ export function openShell({ sandbox, cluster }) {
   const cwd = join(sandbox.directory, 'checkout');
   mkdirSync(cwd);
   for (const folder of ['docs', 'helm']) symlinkSync(join(root, folder), join(cwd, folder));
-  // The command line passes `topology` and its arguments to this bundle as they are.
-  const bundle = join(root, 'apps/tls-controller/dist/main.js');
-  writeFileSync(join(cwd, 'keelson'), `#!/bin/sh\nexec '${process.execPath}' '${bundle}' "$@"\n`, {
+  writeFileSync(join(cwd, 'keelson'), `#!/bin/sh\nexec '${process.execPath}' '${KEELSON}' "$@"\n`, {
     mode: 0o755,
   });
 

@@ -1,15 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { resolve } from 'node:path';
 import { run } from '@keelson/servers';
 import { expect, it } from 'vitest';
+import { KEELSON } from './manual.fixture.ts';
 import { https, policy, route } from './objects.fixture.ts';
-import { RELEASE } from './world.fixture.ts';
-
-const bundle = resolve(import.meta.dirname, '../../../..', RELEASE.bundle);
 
 export function topologyScenarios(world) {
   const command = (...args) => [
-    bundle,
+    KEELSON,
     'topology',
     '--kubeconfig',
     world.cluster.kubeconfig,
@@ -45,6 +42,7 @@ export function topologyScenarios(world) {
 
   it.each([
     ['gateway/absent', 'There is no Gateway default/absent: check the name and --namespace'],
+    ['--context=absent', 'has no context "absent"'],
     ['pod/a', 'Write kind/name, where the kind is one of gatewayclass, gateway'],
   ])('says what is wrong with %s', async (subject, message) => {
     await expect(topology(subject)).rejects.toThrow(message);
