@@ -1,6 +1,6 @@
-export { isAvailable, selectTargets, TargetError } from './targets.ts';
+export { isAvailable, mayBeOverlooked, selectTargets, TargetError } from './targets.ts';
 export type { Inventory, Selection, Target } from './targets.ts';
-export type { ReadWork, StepInput } from './cluster/delivery.ts';
+export type { StepInput } from './cluster/delivery.ts';
 export { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleKey } from './cluster/naming.ts';
 export { nextStep, type ClusterStep } from './cluster/next-step.ts';
 export { nextRemoval } from './cluster/removal.ts';

@@ -1,4 +1,4 @@
-import type { WorkBundleSpec } from '@keelson/apis/keelson';
+import type { ClusterStatus, WorkBundleSpec } from '@keelson/apis/keelson';
 import {
   CLUSTER_SET_LABEL,
   DECISION_GROUP_INDEX_LABEL,
@@ -98,6 +98,19 @@ function agrees(status: Placement['status'], decided: readonly Omit<Target, 'clu
         (counts.get(`${decisionGroupIndex}/${decisionGroupName}`) ?? 0) === clusterCount,
     )
   );
+}
+
+/**
+ * Whether a cluster that had the bundle stays a target though it is not selected.
+ * A Placement leaves out offline clusters, and rewrites its decisions one at a time.
+ */
+export function mayBeOverlooked(
+  { state }: ClusterStatus,
+  cluster: ManagedCluster,
+  { byPlacement, selection }: { byPlacement: boolean; selection: Selection },
+): boolean {
+  if (!byPlacement || state === 'Deselected' || state === 'Removing') return false;
+  return !selection.settled || !isAvailable(cluster);
 }
 
 function allowedClusters({ clusters, sets, bindings }: Inventory): Map<string, ManagedCluster> {

@@ -4,6 +4,7 @@ import { describeId, groupKindOf, type ManifestId } from './identity.ts';
 import type { ManifestSummary } from './manifest-summary.ts';
 import { orphans } from './orphaning.ts';
 import { CRD, inApplyOrder, tierOf } from './rank.ts';
+import { RoomIndex } from './room-index.ts';
 import type { WorkSummary } from './summary.ts';
 import type { WantedManifest } from './wanted.ts';
 
@@ -43,7 +44,9 @@ export function layOut(
   rules: LayoutRules,
 ): Bin[] {
   const items = withCopies(wanted, works);
-  const bins = new Map(works.map((existing) => [existing, { ...emptyBin(), existing } as Bin]));
+  const bins = new Map<WorkSummary, Bin>(
+    works.map((existing) => [existing, { ...emptyBin(), existing }]),
+  );
   const holdersOf = (item: Item): Bin[] => item.copies.flatMap(({ work }) => bins.get(work) ?? []);
   const movers: Item[] = [];
 
@@ -127,23 +130,22 @@ function fill(
   { limit, ordered }: LayoutRules,
 ): void {
   const budget = Math.floor(limit * FILL_RATIO);
+  const roomIn = ({ load, items: held }: Bin): number =>
+    held.length < MAX_MANIFESTS_PER_WORK ? budget - load : 0;
+  const room = new RoomIndex(bins.length + items.length);
+  for (const [position, bin] of bins.entries()) room.set(position, roomIn(bin));
   let tier = 0;
-  let open = [...bins];
   for (const item of inApplyOrder(items)) {
     if (ordered && tierOf(item.id) > tier) {
       tier = tierOf(item.id);
-      open = bins.slice(Math.max(0, lastWithPrerequisite(bins, tier)));
+      for (let closed = lastWithPrerequisite(bins, tier) - 1; closed >= 0; closed--)
+        room.set(closed, 0);
     }
     const size = sizeOf(item);
-    let bin = open.find(
-      ({ load, items: held }) => load + size <= budget && held.length < MAX_MANIFESTS_PER_WORK,
-    );
-    if (!bin) {
-      bin = emptyBin();
-      bins.push(bin);
-      open.push(bin);
-    }
+    const position = room.firstWith(size) ?? bins.length;
+    const bin = (bins[position] ??= emptyBin());
     add(bin, item, size);
+    room.set(position, roomIn(bin));
   }
 }
 

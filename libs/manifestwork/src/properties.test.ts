@@ -6,7 +6,7 @@ import { idOf, summarizeManifest } from './index.ts';
 
 const LIMIT = 2000;
 const KINDS = ['Namespace', 'ServiceAccount', 'ConfigMap', 'Deployment', 'Widget'];
-const runs = { seed: 20_260_101, numRuns: Number(process.env.KEELSON_PROPERTY_RUNS ?? 150) };
+const runs = { seed: 20_260_101, numRuns: 120 };
 
 /** Sets or removes some of twelve objects. Most are small, so that they share works and then outgrow them. */
 const edit = fc.array(

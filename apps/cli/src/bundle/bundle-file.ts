@@ -28,7 +28,8 @@ export async function readBundleFile(
   const file = await readInput(path, MAX_FILE_BYTES);
   const sections: Section[] = [];
   let start = { document: 1, line: 1 };
-  for (const text of decodeText(file.name, file.content).split(/^(?=---(?![^\s#]))/m)) {
+  const whole = await decodeText(file.name, file.content);
+  for (const text of whole.split(/^(?=---(?![^\s#]))/m)) {
     // A reader for each, since the limits are those of the bundle and not of the file around it.
     const found = await new ManifestReader().readFile({ name: file.name, content: text, start });
     sections.push({ text, objects: found.map(({ manifest }) => manifest) });

@@ -1,20 +1,12 @@
-import { WorkBundle } from '@keelson/apis/keelson';
 import { ManagedCluster } from '@keelson/apis/ocm';
 import { Client, keyOf, loadConnection } from '@keelson/kube';
-import {
-  loadRelease,
-  rehearse,
-  rehearseRemoval,
-  type Release,
-  type Source,
-} from '@keelson/manifests';
+import { rehearse, rehearseRemoval } from '@keelson/manifests';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { readBundleFile } from '../bundle/bundle-file.ts';
 import { examples } from '../examples.ts';
-import { fleetOf, sourceOn, worksOn } from '../plan/hub.ts';
+import { fleetOf, worksOn } from '../plan/hub.ts';
+import { loadFromFile, loadFromHub, type Subject } from '../plan/load.ts';
 import { planLines } from '../plan/report.ts';
-import { sourceIn } from '../plan/file-source.ts';
-import { print, safeText } from '../terminal.ts';
+import { note, print, safeText } from '../terminal.ts';
 
 interface PlanOptions {
   readonly filename?: string;
@@ -34,120 +26,82 @@ function parseBytes(text: string): number {
   throw new InvalidArgumentError('Write a number of bytes, such as 512000.');
 }
 
-async function load(
-  name: string | undefined,
-  options: PlanOptions,
-  hub?: Hub,
-): Promise<{ bundle: WorkBundle; release: Release }> {
-  const file = options.filename
-    ? await readBundleFile(options.filename, { name, namespace: options.namespace })
-    : undefined;
-  const bundle = file?.bundle ?? (await bundleOnHub(name, options, hub));
-  const { namespace } = bundle.metadata;
-  const getSource = async (kind: Source['kind'], source: string): Promise<Source | undefined> =>
-    (file && sourceIn(file, kind, source)) ??
-    (hub && (await sourceOn(hub.client, kind, { namespace, name: source })));
-  const release = await loadRelease(bundle.spec, getSource);
-  print(safeText(`WorkBundle ${keyOf(bundle)}, revision ${release.revision}`));
-  for (const hook of release.skippedHooks) print(safeText(`This hook will not run: ${hook}`));
-  return { bundle, release };
+interface ClusterPlan {
+  readonly name: string;
+  readonly lines: readonly string[];
+  readonly held: boolean;
 }
 
-interface Hub {
-  readonly client: Client;
-  readonly namespace: string;
-}
-
-async function bundleOnHub(
-  name: string | undefined,
-  options: PlanOptions,
-  hub: Hub | undefined,
-): Promise<WorkBundle> {
-  if (!name || !hub)
-    throw new Error('Pass -f with a bundle file, or the name of a bundle on the hub');
-  const ref = { namespace: options.namespace ?? hub.namespace, name };
-  const bundle = await hub.client.get(WorkBundle, ref);
-  if (!bundle)
-    throw new Error(`WorkBundle ${keyOf(ref)} is not on the hub: check --namespace, or pass -f`);
-  return bundle;
-}
-
-/** Clusters whose plans are the same are shown once. */
-function show(plans: ReadonlyMap<string, readonly string[]>): void {
-  for (const [text, clusters] of plans) print(`\n${safeText(clusters.join(', '))}:\n${text}`);
-}
-
-function textOf(lines: readonly string[]): string {
-  return lines.map((line) => `  ${safeText(line)}`).join('\n');
-}
-
-async function planOffline(name: string | undefined, options: PlanOptions): Promise<void> {
-  const { bundle, release } = await load(name, options);
+async function planOffline(
+  { bundle, release }: Subject,
+  { manifestLimit }: PlanOptions,
+): Promise<ClusterPlan> {
   const { apiVersion, kind } = ManagedCluster;
   const cluster = { apiVersion, kind, metadata: { name: 'offline' }, spec: {} };
-  const { manifestLimit } = options;
   // With no cluster there are no values, and each ${NAME} stands for itself.
-  const rehearsal = await rehearse({
-    release: { ...release, variables: {} },
-    bundle,
-    cluster,
-    manifestLimit,
-    works: [],
-  });
-  show(new Map([[textOf(planLines([], rehearsal, manifestLimit)), ['A new cluster']]]));
-  if (rehearsal.hold) process.exitCode = EXIT_HELD;
+  const unfilled = { ...release, variables: {} };
+  const outcome = await rehearse({ release: unfilled, bundle, cluster, manifestLimit, works: [] });
+  const lines = planLines([], outcome, manifestLimit);
+  return { name: 'A new cluster', lines, held: outcome.hold !== undefined };
 }
 
-async function planOnHub(name: string | undefined, options: PlanOptions, hub: Hub): Promise<void> {
-  const { bundle, release } = await load(name, options, hub);
-  const { manifestLimit } = options;
-  const { selected, deselected, passed } = await fleetOf(hub.client, bundle);
-  const clusters = new Map(selected.map((cluster) => [cluster.metadata.name, cluster]));
-  const names = [...clusters.keys(), ...deselected].filter(
-    (each) => each === (options.cluster ?? each),
-  );
-  if (names.length === 0 && options.cluster) {
-    throw new Error(
-      `The bundle does not select ${options.cluster}: leave out --cluster to see which clusters it does`,
-    );
+async function planOnHub(
+  client: Client,
+  { bundle, release }: Subject,
+  { cluster: only, manifestLimit }: PlanOptions,
+): Promise<ClusterPlan[]> {
+  const fleet = await fleetOf(client, bundle);
+  const members = fleet.filter(({ name }) => name === (only ?? name));
+  if (only && members.length === 0) {
+    throw new Error(`The bundle does not select ${only}: leave out --cluster to see which it does`);
   }
-  if (selected.length === 0)
-    print(
-      "No cluster is selected: check the targets, and the namespace's ManagedClusterSetBindings.",
-    );
+  if (!fleet.some(({ cluster }) => cluster)) {
+    note("No cluster is selected: check the targets, and the namespace's cluster set bindings.");
+  }
+  const plans: ClusterPlan[] = [];
+  for (const { name, cluster, passed } of members) {
+    const input = { bundle, works: await worksOn(client, bundle, name) };
+    const outcome = await (cluster
+      ? rehearse({ ...input, release, cluster, manifestLimit, passed: passed === release.revision })
+      : rehearseRemoval(input));
+    const lines = planLines(input.works, outcome, manifestLimit);
+    if (!cluster) lines.unshift('No longer selected.');
+    plans.push({ name, lines, held: outcome.hold !== undefined });
+  }
+  return plans;
+}
 
-  const plans = new Map<string, string[]>();
-  for (const clusterName of names) {
-    const cluster = clusters.get(clusterName);
-    const works = await worksOn(hub.client, bundle, clusterName);
-    const rehearsal = await (cluster
-      ? rehearse({
-          release,
-          bundle,
-          cluster,
-          manifestLimit,
-          works,
-          passed: passed.get(clusterName) === release.revision,
-        })
-      : rehearseRemoval({ bundle, works }));
-    if (rehearsal.hold) process.exitCode = EXIT_HELD;
-    const text = textOf([
-      ...(cluster ? [] : ['No longer selected.']),
-      ...planLines(works, rehearsal, manifestLimit),
-    ]);
-    plans.set(text, [...(plans.get(text) ?? []), clusterName]);
+/** Clusters whose plans are the same are shown together. */
+function show({ bundle, release }: Subject, plans: readonly ClusterPlan[]): void {
+  print(safeText(`WorkBundle ${keyOf(bundle)}, revision ${release.revision}`));
+  for (const hook of release.skippedHooks) print(safeText(`This hook will not run: ${hook}`));
+  const clusters = new Map<string, string[]>();
+  for (const { name, lines } of plans) {
+    const text = lines.map((line) => `  ${safeText(line)}`).join('\n');
+    clusters.set(text, [...(clusters.get(text) ?? []), name]);
   }
-  show(plans);
+  for (const [text, names] of clusters) print(`\n${safeText(names.join(', '))}:\n${text}`);
+  if (plans.some(({ held }) => held)) process.exitCode = EXIT_HELD;
 }
 
 async function run(name: string | undefined, options: PlanOptions): Promise<void> {
-  if (options.offline) return planOffline(name, options);
-  if (!name && !options.filename)
+  const { filename, namespace } = options;
+  if (options.offline) {
+    if (!filename) throw new Error('--offline needs a bundle file: pass -f');
+    const subject = await loadFromFile(filename, { name, namespace }, undefined);
+    return show(subject, [await planOffline(subject, options)]);
+  }
+  if (!name && !filename) {
     throw new Error('Pass -f with a bundle file, or the name of a bundle on the hub');
+  }
   const connection = loadConnection({ path: options.kubeconfig, context: options.context });
   const client = new Client(connection);
   try {
-    await planOnHub(name, options, { client, namespace: connection.namespace ?? 'default' });
+    const onHub = { name: name ?? '', namespace: namespace ?? connection.namespace ?? 'default' };
+    const subject = await (filename
+      ? loadFromFile(filename, { name, namespace }, client)
+      : loadFromHub(client, onHub));
+    show(subject, await planOnHub(client, subject, options));
   } finally {
     client.close();
   }
@@ -161,7 +115,10 @@ export const plan = new Command('plan')
   )
   .argument('[name]', 'A bundle on the hub, or one of several in the file')
   .option('-f, --filename <path>', 'A file with the bundle and its sources; - for standard input')
-  .option('-n, --namespace <name>', "The bundle's namespace; default: the file's, or the context's")
+  .option(
+    '-n, --namespace <name>',
+    "The bundle's namespace; default: the file's, or with a name the context's",
+  )
   .option('--cluster <name>', 'Only this ManagedCluster')
   .option(
     '--manifest-limit <bytes>',

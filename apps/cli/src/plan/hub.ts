@@ -1,4 +1,3 @@
-import { ConfigMap, Secret } from '@keelson/apis/core';
 import { WorkBundle } from '@keelson/apis/keelson';
 import {
   ManagedCluster,
@@ -9,21 +8,21 @@ import {
   PLACEMENT_LABEL,
   PlacementDecision,
 } from '@keelson/apis/ocm';
-import type { Client, ObjectRef } from '@keelson/kube';
-import { BUNDLE_LABEL, bundleKey, selectTargets, type Source } from '@keelson/manifests';
+import type { Client } from '@keelson/kube';
+import { BUNDLE_LABEL, bundleKey, mayBeOverlooked, selectTargets } from '@keelson/manifests';
 
 /** Works are large. */
 const WORKS_PER_PAGE = 10;
 
-export interface Fleet {
-  readonly selected: readonly ManagedCluster[];
-  /** Clusters that have the bundle now, and would lose it. */
-  readonly deselected: readonly string[];
-  /** The revision that each cluster has been Ready with. */
-  readonly passed: ReadonlyMap<string, string | undefined>;
+export interface Member {
+  readonly name: string;
+  /** Not set for a cluster that has the bundle now, and would lose it. */
+  readonly cluster?: ManagedCluster;
+  /** The revision that it has been Ready with. */
+  readonly passed?: string | undefined;
 }
 
-export async function fleetOf(client: Client, { metadata, spec }: WorkBundle): Promise<Fleet> {
+export async function fleetOf(client: Client, { metadata, spec }: WorkBundle): Promise<Member[]> {
   const { namespace } = metadata;
   const name = spec.targets.placementRef?.name;
   const [clusters, sets, bindings, current, placement, decisions] = await Promise.all([
@@ -39,20 +38,32 @@ export async function fleetOf(client: Client, { metadata, spec }: WorkBundle): P
         })
       : [],
   ]);
-  const { targets } = selectTargets(spec.targets, {
-    clusters,
-    sets,
-    bindings,
-    placement,
-    decisions,
-  });
-  const names = new Set(targets.map(({ cluster }) => cluster.metadata.name));
-  const rows = current?.status?.clusters ?? [];
-  return {
-    passed: new Map(rows.filter((row) => row.passed).map((row) => [row.name, row.revision])),
-    selected: targets.map(({ cluster }) => cluster),
-    deselected: rows.map((row) => row.name).filter((row) => !names.has(row)),
-  };
+  const inventory = { clusters, sets, bindings, placement, decisions };
+  const selection = selectTargets(spec.targets, inventory);
+  const members = new Map<string, Member>(
+    selection.targets.map(({ cluster }) => [
+      cluster.metadata.name,
+      { name: cluster.metadata.name, cluster },
+    ]),
+  );
+  const leaving = new Set(
+    clusters.filter((each) => each.metadata.deletionTimestamp).map((each) => each.metadata.name),
+  );
+  for (const row of current?.status?.clusters ?? []) {
+    const cluster = selection.allowed.get(row.name);
+    const stays =
+      cluster &&
+      (members.has(row.name) ||
+        mayBeOverlooked(row, cluster, { byPlacement: name !== undefined, selection }));
+    if (stays)
+      members.set(row.name, {
+        name: row.name,
+        cluster,
+        passed: row.passed ? row.revision : undefined,
+      });
+    else if (!leaving.has(row.name)) members.set(row.name, { name: row.name });
+  }
+  return [...members.values()];
 }
 
 export function worksOn(
@@ -62,12 +73,4 @@ export function worksOn(
 ): Promise<ManifestWork[]> {
   const selector = { matchLabels: { [BUNDLE_LABEL]: bundleKey(bundle.metadata) } };
   return client.list(ManifestWork, { namespace: cluster, selector, pageSize: WORKS_PER_PAGE });
-}
-
-export function sourceOn(
-  client: Client,
-  kind: Source['kind'],
-  ref: ObjectRef,
-): Promise<Source | undefined> {
-  return kind === 'Secret' ? client.get(Secret, ref) : client.get(ConfigMap, ref);
 }

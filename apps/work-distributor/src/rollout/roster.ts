@@ -1,6 +1,6 @@
 import type { ClusterStatus } from '@keelson/apis/keelson';
 import type { ManagedCluster } from '@keelson/apis/ocm';
-import { isAvailable, type Selection } from '@keelson/manifests';
+import { isAvailable, mayBeOverlooked, type Selection } from '@keelson/manifests';
 import type { Leaver, Presence } from './removal.ts';
 
 /** A cluster that should have the bundle. */
@@ -54,14 +54,4 @@ export function rosterOf(input: RosterInput): Roster {
     else if (holders.has(name)) leavers.push({ row, presence: input.presenceOf(name) });
   }
   return { members, leavers, anyStays: [...holders].some((name) => selected.has(name)) };
-}
-
-/** A Placement leaves out offline clusters, and rewrites its decisions one at a time. */
-function mayBeOverlooked(
-  { state }: ClusterStatus,
-  cluster: ManagedCluster,
-  { byPlacement, selection }: RosterInput,
-): boolean {
-  if (!byPlacement || state === 'Deselected' || state === 'Removing') return false;
-  return !selection.settled || !isAvailable(cluster);
 }

@@ -132,13 +132,11 @@ it.each([
   const edge = new Edge();
   const only = await release([object('ConfigMap', 'a')]);
   await edge.deliver(only);
-  edge
-    .workOf('a')
-    .status!.resourceStatus!.manifests![0]!.conditions!.push({
-      ...condition,
-      message: '',
-      lastTransitionTime: '',
-    });
+  edge.workOf('a').status!.resourceStatus!.manifests![0]!.conditions!.push({
+    ...condition,
+    message: '',
+    lastTransitionTime: '',
+  });
   expect(await edge.next(only)).toMatchObject({ state, reason });
 });
 

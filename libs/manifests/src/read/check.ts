@@ -65,7 +65,7 @@ export function checkManifest(value: unknown, origin: string): Manifest {
   }
   const manifest = value as Manifest;
   const { name, labels, annotations } = manifest.metadata;
-  const fields = Object.entries({
+  const fields = Object.entries<unknown>({
     ...manifest.metadata,
     labels: stringMapOf(labels),
     annotations: stringMapOf(annotations),

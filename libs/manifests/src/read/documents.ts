@@ -18,7 +18,7 @@ export interface Parsed {
 
 /** Above this, a List is parsed item by item. */
 const LONG_DOCUMENT = 128 * 1024;
-/** Leaves room for the indentation and the comments that an object's JSON does not have. */
+/** Leaves room for the indentation that an object's JSON does not have. */
 const MAX_PIECE_LENGTH = 6 * MAX_OBJECT_BYTES;
 /** The first character that is neither white space nor in a comment. */
 const CONTENT = /^[ \t]*[^\s#]/m;
@@ -70,7 +70,7 @@ function* parseDocument(document: Piece, format: 'json' | 'yaml', where: Where):
 }
 
 function parsePiece(text: string, format: 'json' | 'yaml'): unknown {
-  if (text.length > MAX_PIECE_LENGTH) throw new ParseFailure('size');
+  if (isTooLong(text)) throw new ParseFailure('size');
   if (format === 'yaml') return parseYaml(text);
   try {
     return JSON.parse(text);
@@ -80,9 +80,17 @@ function parsePiece(text: string, format: 'json' | 'yaml'): unknown {
   }
 }
 
+/** Spares the parser text that cannot be one object, with room for comments and escapes. */
+function isTooLong(text: string): boolean {
+  if (text.length > MAX_PIECE_LENGTH) return true;
+  let visible = 0;
+  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 0x20) visible++;
+  return visible > 2 * MAX_OBJECT_BYTES;
+}
+
 /** Items that refer to one another have to be parsed together. */
 function sharesAnchors(text: string, format: 'json' | 'yaml'): boolean {
-  if (format === 'json' || text.length > MAX_PIECE_LENGTH) return false;
+  if (format === 'json' || isTooLong(text)) return false;
   const anchors = new Set(Array.from(text.matchAll(/[\s[{,]&([\w-]+)/g), ([, name]) => name));
   for (const [, name] of text.matchAll(/[\s[{,]\*([\w-]+)/g)) if (anchors.has(name)) return true;
   return false;

@@ -24,6 +24,16 @@ describe('meaning', () => {
     expect(await read(content)).toEqual([widget('a'), widget('b')]);
   });
 
+  it.each(['\r\n', '\r'])(
+    'reads a long file with the line end %j, wherever its lines fall',
+    async (end) => {
+      const lines = 'é\n'.repeat(300_000);
+      const content = withSpec(`|\n${lines.replaceAll('é', ' é')}`).replaceAll('\n', end);
+      const [long, other] = await read(`${content}---${end}${toYaml(widget('b'))}`);
+      expect([long!.spec === lines, other]).toEqual([true, widget('b')]);
+    },
+  );
+
   it('leaves out what a server set, and what is empty', async () => {
     const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{}' };
     const metadata = {

@@ -38,7 +38,8 @@ export class ManifestReader {
     const bytes = await unpack(file, MAX_BUNDLE_BYTES - this.#textBytes);
     this.#textBytes += bytes.length;
     const found: LocatedManifest[] = [];
-    for (const parsed of parseFile(file, decodeText(file.name, bytes))) {
+    const text = await decodeText(file.name, bytes, this.#pacer);
+    for (const parsed of parseFile(file, text)) {
       if (parsed) found.push(...(await this.readValue(parsed.value, parsed.origin)));
       await this.#pacer.pause();
     }

@@ -146,3 +146,21 @@ it.each([
 ])('refuses a bundle that cannot be meant: %#', async (manifests, spec, message) => {
   await expect(release(manifests, spec)).rejects.toThrow(message);
 });
+
+it('leaves the replicas of a workload to an autoscaler in the same bundle, unless they are 0', async () => {
+  const scaler = (name: string) => ({
+    ...object('HorizontalPodAutoscaler', name, {
+      spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name } },
+    }),
+    apiVersion: 'autoscaling/v2',
+  });
+  const workloads = Object.entries({ fixed: 2, off: 0, scaled: 2 }).map(([name, replicas]) =>
+    object('Deployment', name, { spec: { replicas } }),
+  );
+  const { entries } = await release([...workloads, scaler('off'), scaler('scaled')]);
+  expect(entries.slice(0, 3).map(({ manifest }) => manifest.spec)).toEqual([
+    { replicas: 2 },
+    { replicas: 0 },
+    {},
+  ]);
+});

@@ -5,6 +5,7 @@ import { describeId, digest, groupKindOf, idOf, inApplyOrder } from '@keelson/ma
 import { ManifestError, printable } from '../error.ts';
 import { Pacer } from '../read/pacer.ts';
 import { ManifestReader, type LocatedManifest } from '../read/reader.ts';
+import { autoscaledIn, withoutReplicas } from './autoscaling.ts';
 import { entryOf, isRun, type Entry, type EntryRules } from './entry.ts';
 import { healthRulesFor } from './health-rules.ts';
 import { hookOf, splitRuns } from './hooks.ts';
@@ -58,18 +59,18 @@ export async function releaseOf(
   checkSpec(spec);
   const kinds = kindsOf(found.map(({ manifest }) => manifest));
   const rules = { kinds, health: healthRulesFor(healthChecks), manifestConfigs };
-  const skippedHooks: string[] = [];
+  const skipped = found.filter(isSkipped);
+  const delivered = found
+    .filter((each) => !isSkipped(each))
+    .map((each) => ({ ...each, manifest: withNamespace(each, kinds, defaultNamespace) }));
+  const autoscaled = autoscaledIn(delivered.map(({ manifest }) => manifest));
   const entries: Entry[] = [];
   const templates = new Map<Entry, { source: Manifest; references: string[] }>();
   const pacer = new Pacer(signal);
-  for (const { manifest, origin } of found) {
-    if (hookOf(manifest)?.events.length === 0) {
-      skippedHooks.push(describeSkipped(manifest));
-      continue;
-    }
+  for (const { manifest, origin } of delivered) {
     checkKeep(manifest, origin);
-    const placed = withNamespace({ manifest, origin }, kinds, defaultNamespace);
-    for (const source of isRun(placed) ? splitRuns(placed) : [placed]) {
+    const body = autoscaled.has(idOf(manifest)) ? withoutReplicas(manifest) : manifest;
+    for (const source of isRun(body) ? splitRuns(body) : [body]) {
       const entry = entryOf(source, origin, rules);
       const references = referencesIn(source, substitute);
       if (references.length > 0) templates.set(entry, { source, references });
@@ -92,7 +93,7 @@ export async function releaseOf(
   return {
     ...rules,
     revision: digest([ordered.map(({ hash }) => hash), shape]).slice(0, REVISION_DIGITS),
-    skippedHooks: skippedHooks.sort(),
+    skippedHooks: skipped.map(describeSkipped).sort(),
     entries: ordered,
     templates,
     variables: Object.fromEntries(Object.entries(substitute).filter(([name]) => used.has(name))),
@@ -157,7 +158,11 @@ function withNamespace(
   return { ...manifest, metadata: keepsNamespace ? { ...metadata, namespace } : metadata };
 }
 
-function describeSkipped(manifest: Manifest): string {
+function isSkipped({ manifest }: LocatedManifest): boolean {
+  return hookOf(manifest)?.events.length === 0;
+}
+
+function describeSkipped({ manifest }: LocatedManifest): string {
   const events = manifest.metadata.annotations?.['helm.sh/hook'] ?? '';
   return printable(`${describeId(idOf(manifest))} (${truncate(events, 100)})`);
 }
