@@ -1,0 +1,4 @@
+apiVersion: v2
+name: shop
+description: A small application for the runbooks in docs/releasing.md
+version: 1.0.0
