@@ -1,4 +1,3 @@
-import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
 import { ManifestWork } from '@keelson/apis/ocm';
 import { describeId, isTerminating, isUpToDate, type WorkSummary } from '@keelson/manifestwork';
 import { HASH_ANNOTATION, type Entry } from '../release/entry.ts';
@@ -10,6 +9,8 @@ import { deleteOptionOf, manifestConfigsOf } from './work-settings.ts';
 
 /** On a work that the agent stops applying once its object has finished. */
 const RUNS_ONCE_LABEL = 'keelson.dev/runs-once';
+/** On such a work: the attempt that created it. It is never updated. */
+const ATTEMPT_ANNOTATION = 'keelson.dev/attempt';
 
 /** Delivers an object that has a work to itself: a hook, for `event`, or anything that runs once. */
 export function deliverAlone(delivery: Delivery, entry: Entry, event?: HookEvent): Progress {
@@ -26,7 +27,7 @@ export function deliverAlone(delivery: Delivery, entry: Entry, event?: HookEvent
   if (!isUpToDate(existing, wanted)) return { apply: [wanted], obstacle: applying };
 
   const obstacle = delivery.judge(entry, existing);
-  const isRetried = delivery.retry !== undefined && delivery.retry !== retryOf(existing);
+  const isRetried = attemptOf(existing) !== delivery.attempt;
   if (entry.runsOnce && obstacle?.state === 'Failed' && isRetried) {
     return { delete: [existing], obstacle: replacing };
   }
@@ -43,8 +44,8 @@ function isOtherRun(existing: WorkSummary, wanted: ManifestWork): boolean {
   );
 }
 
-function retryOf(work: WorkSummary): string | undefined {
-  return work.metadata.annotations?.[RETRY_ANNOTATION];
+function attemptOf(work: WorkSummary): string | undefined {
+  return work.metadata.annotations?.[ATTEMPT_ANNOTATION];
 }
 
 function workFor(
@@ -54,13 +55,12 @@ function workFor(
   existing: WorkSummary | undefined,
 ): ManifestWork {
   const { release, naming, pluralOf } = delivery;
-  const retry = existing ? retryOf(existing) : delivery.retry;
+  const attempt = (existing && attemptOf(existing)) ?? delivery.attempt;
   const annotations = {
     ...(event
       ? { [HOOK_ANNOTATION]: entry.runsOnce ? runStamp(event, release.revision) : HOOK_RESOURCE }
       : delivery.marks),
-    ...(entry.runsOnce && { [HASH_ANNOTATION]: entry.hash }),
-    ...(entry.runsOnce && retry !== undefined && { [RETRY_ANNOTATION]: retry }),
+    ...(entry.runsOnce && { [HASH_ANNOTATION]: entry.hash, [ATTEMPT_ANNOTATION]: attempt }),
   };
   const metadata = naming.metadata(naming.alone(entry.id), annotations);
   const labels = { ...metadata.labels, ...(entry.runsOnce && { [RUNS_ONCE_LABEL]: 'true' }) };

@@ -1,7 +1,7 @@
 import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
 import type { ManifestWork } from '@keelson/apis/ocm';
 import type { ObjectMeta } from '@keelson/kube';
-import { groupKindOf, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
+import { digest, groupKindOf, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
 import type { Entry } from '../release/entry.ts';
 import type { Release } from '../release/release.ts';
 import { changeOf, INSTALL_ANNOTATION, withoutInstallMark } from './change.ts';
@@ -31,7 +31,8 @@ export interface Delivery {
   /** Annotations for each work that is not a hook's. */
   readonly marks: Record<string, string>;
   readonly passed: boolean;
-  readonly retry: string | undefined;
+  /** Changes with the revision and with each retry. A failed run is repeated once for each. */
+  readonly attempt: string;
   readonly manifestLimit: number;
   readonly naming: Naming;
   readonly pluralOf: PluralOf;
@@ -60,7 +61,7 @@ export function deliveryOf(input: StepInput): Delivery {
     change,
     marks: isMarked ? { [INSTALL_ANNOTATION]: release.revision } : {},
     passed,
-    retry: bundle.metadata.annotations?.[RETRY_ANNOTATION],
+    attempt: digest([release.revision, bundle.metadata.annotations?.[RETRY_ANNOTATION]]),
     manifestLimit,
     naming: namingFor(bundle.metadata, cluster.metadata.name),
     pluralOf,

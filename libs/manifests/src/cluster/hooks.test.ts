@@ -173,6 +173,16 @@ describe('a Job', () => {
     expect(edge.log).toEqual(['-migrate', '+migrate']);
   });
 
+  it('that failed runs again, once, for a revision that leaves it unchanged', async () => {
+    const edge = new Edge();
+    edge.feedback.migrate = FAILED;
+    await edge.deliver(await release([web('v1'), job('v1')]));
+    expect(await edge.deliver(await release([web('v2'), job('v1')]))).toMatchObject({
+      reason: 'JobFailed',
+    });
+    expect(edge.log).toEqual(['~web', '-migrate', '+migrate']);
+  });
+
   it('does not run again when its work is edited by hand', async () => {
     const edge = new Edge();
     const only = await release([job('v1')]);
