@@ -11,7 +11,7 @@ export const SERVICE_NAMESPACE = 'internal-services';
 export const FINALIZER = 'internal-services.appstudio.openshift.io/pipelinerun-cleanup';
 export const CATALOG = 'https://git.example.com/release/catalog.git';
 export const CONFIG = { namespace: SERVICE_NAMESPACE, name: 'config' };
-export const allowList = ['tenant', ...Array.from({ length: 80 }, (_, n) => `tenant-${n}`)];
+const allowList = ['tenant', ...Array.from({ length: 80 }, (_, n) => `tenant-${n}`)];
 
 /** Parameters for a run that lasts until `finish` is called. */
 export const held = { standInSeconds: '3000' };

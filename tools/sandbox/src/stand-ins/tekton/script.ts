@@ -1,6 +1,6 @@
 import { durationMs } from '@keelson/apis/schema';
 import type { Param, PipelineRun } from '@keelson/apis/tekton';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What a run will do. The stand-in fetches no pipeline, so the run's parameters say. */
 export interface Script {
