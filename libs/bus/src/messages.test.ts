@@ -77,6 +77,11 @@ describe('a pipeline call', () => {
     expect(carried(runPipeline.request, call)).toStrictEqual(call);
   });
 
+  it('can be read without a spec', () => {
+    const { spec } = runPipeline.request.decode(new Uint8Array());
+    expect(spec).toEqual({ pipeline: { pipelineRef: { resolver: '', params: [] } } });
+  });
+
   it('takes a phase from a later version as still running, never as a success', () => {
     expect(runPipeline.response.decode(Buffer.from([0x10, 99])).phase).toBe('Running');
   });

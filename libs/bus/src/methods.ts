@@ -124,8 +124,10 @@ export const runPipeline: Method<PipelineCall, PipelineProgress> = {
         },
       }),
     decode(bytes) {
-      const call: keelson.v1.RunPipelineRequest = wire.RunPipelineRequest.decode(bytes);
-      const { key, spec, started, labels } = call;
+      const call = wire.RunPipelineRequest.decode(bytes);
+      const { key, started, labels } = call;
+      // The generated class is typed as if a message field were always there.
+      const { spec }: keelson.v1.RunPipelineRequest.$Properties = call;
       return { key, spec: specFrom(spec ?? {}), started, labels: { ...labels } };
     },
   },

@@ -17,6 +17,7 @@ describe('the NATS flags', () => {
     [{ natsUser: 'a', natsToken: 'hunter2' }, 'give only one of'],
     [{ natsTlsCertFile: 'tls.crt' }, 'go together'],
     [{ natsTlsCaFile: '/no/such/file' }, 'cannot read --nats-tls-ca-file'],
+    [{ natsTlsCaFile: notCredentials }, 'is not PEM text'],
     [{ natsCredsFile: notCredentials }, 'is not a NATS credentials file'],
     [{ natsNkeyFile: notCredentials }, 'holds no user NKey seed'],
     [{ natsInboxPrefix: '_INBOX.>' }, '--nats-inbox-prefix must be'],

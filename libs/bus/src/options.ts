@@ -103,6 +103,12 @@ function authenticator(options: BusOptions, urls: readonly URL[]): Authenticator
   return given[0];
 }
 
+function readPem(flag: string, path: string): string {
+  const text = read(flag, path);
+  if (text.includes('-----BEGIN ')) return text;
+  throw new Error(`${flag} ${path} is not PEM text: it needs a "-----BEGIN" line, in UTF-8`);
+}
+
 function tls(options: BusOptions, urls: readonly URL[]): ConnectionOptions['tls'] {
   const { natsTlsCaFile: ca, natsTlsCertFile: cert, natsTlsKeyFile: key } = options;
   if (Boolean(cert) !== Boolean(key)) {
@@ -110,9 +116,9 @@ function tls(options: BusOptions, urls: readonly URL[]): ConnectionOptions['tls'
   }
   if (!ca && !cert && !urls.some((url) => url.protocol === 'tls:')) return undefined;
   return {
-    ...(ca && { ca: read('--nats-tls-ca-file', ca) }),
-    ...(cert && { cert: read('--nats-tls-cert-file', cert) }),
-    ...(key && { key: read('--nats-tls-key-file', key) }),
+    ...(ca && { ca: readPem('--nats-tls-ca-file', ca) }),
+    ...(cert && { cert: readPem('--nats-tls-cert-file', cert) }),
+    ...(key && { key: readPem('--nats-tls-key-file', key) }),
   };
 }
 

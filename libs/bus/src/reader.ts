@@ -75,6 +75,7 @@ async function* consume(
 export async function* read(session: Session, filter: string, start: Start): Reader {
   let caughtUp = false;
   for (let next = start; ;) {
+    const from = next;
     for await (const event of consume(session, filter, next)) {
       if (event !== 'NothingPending') {
         next = { sequence: event.sequence + 1 };
@@ -84,6 +85,7 @@ export async function* read(session: Session, filter: string, start: Start): Rea
         yield 'CaughtUp';
       }
     }
+    if (next === from) throw new Error('messages are lost on their way from the server');
   }
 }
 
