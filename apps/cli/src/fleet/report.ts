@@ -42,13 +42,14 @@ function resourceRows(fleet: FleetView): StatusRow[] {
 
 /** Every service and resource that the filter lets through, problems first. */
 export function report(fleet: FleetView, filter: Filter): StatusRow[] {
-  const place = (row: Row): string => [row.cluster, row.kind, row.namespace, row.name].join(' ');
   return [...serviceRows(fleet), ...resourceRows(fleet)]
     .filter((row) => matches(filter, row))
-    .sort(
-      (a, b) =>
-        urgency.indexOf(a.health) - urgency.indexOf(b.health) || (place(a) < place(b) ? -1 : 1),
-    );
+    .map((row) => {
+      const { health, cluster, kind, namespace, name } = row;
+      return { row, rank: [urgency.indexOf(health), cluster, kind, namespace, name].join(' ') };
+    })
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1))
+    .map(({ row }) => row);
 }
 
 /** Finding nothing is not success. */
