@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { ManifestWork } from '@keelson/apis/ocm';
+import { ManifestWork, Placement } from '@keelson/apis/ocm';
 import { it } from 'vitest';
 import { claim, configMap, parts } from './manifests.fixture.ts';
 import { shellOn } from './shell.fixture.ts';
@@ -58,6 +58,30 @@ export function commands(world) {
     expect(
       await sh(`keelson plan shop -n ${shop.namespace} --cluster ${a.name} --manifest-limit 20000`),
     ).toContain('No object changes.');
+  });
+
+  it('plans the removal from a deselected cluster, and none from one that a Placement drops for being offline', async ({
+    expect,
+  }) => {
+    const shop = await tenant(world, [{}, {}]);
+    const [a, b] = shop.clusters;
+    const { sh } = await shellOn(world);
+    await shop.install({
+      manifests: [configMap('app'), claim('data')],
+      targets: await shop.place(),
+    });
+    await shop.change({ suspend: true });
+    await Promise.all([a.agent.disconnect(), b.label({ env: 'retired' })]);
+    await world.hub.waitFor(
+      Placement,
+      { namespace: shop.namespace, name: 'prod' },
+      ({ status }) => status.numberOfSelectedClusters === 0,
+    );
+    const [, offline, deselected] = (await sh(`keelson plan shop -n ${shop.namespace}`)).split(
+      '\n\n',
+    );
+    expect(offline).toMatch(new RegExp(`^${a.name}:[^]*No object changes`));
+    expect(deselected).toMatch(/No longer selected[^]*1 to remove, 1 to keep/);
   });
 
   it('takes large sources from keelson bundle through plain kubectl apply', async ({ expect }) => {

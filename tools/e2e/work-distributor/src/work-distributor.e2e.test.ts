@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import { overTheBus } from './bus.fixture.ts';
+import { commands } from './commands.fixture.ts';
 import { delivery } from './delivery.fixture.ts';
 import { manual } from './manual.fixture.ts';
 import { outages } from './outages.fixture.ts';
@@ -17,6 +18,7 @@ describe.concurrent('a WorkBundle', () => {
   removals(world);
   delivery(world);
   manual(world);
+  commands(world);
 });
 
 describe('the work-distributor', () => {
