@@ -57,3 +57,9 @@ it('refuses an object that no ConfigMap can hold', () => {
     'ConfigMap shop/noise does not fit',
   );
 });
+
+it('refuses what is within the limit as JSON, but past it as YAML', () => {
+  const nested = Array.from({ length: 90 }).reduce((inner) => ({ a: inner }), Array(2000).fill(1));
+  const deep = Array.from({ length: 100 }, (_, index) => ({ ...object(`m${index}`, ''), nested }));
+  expect(() => sourcesFor(deep, bundle, false)).toThrow('more than 32 MiB as YAML');
+});

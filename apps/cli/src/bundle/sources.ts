@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { SOURCE_LABEL, type WorkBundleSpec } from '@keelson/apis/keelson';
 import type { Manifest } from '@keelson/apis/ocm';
 import type { KubeObject, NamespacedObject } from '@keelson/kube';
-import { toYaml, type Source } from '@keelson/manifests';
+import { MAX_BUNDLE_BYTES, toYaml, type Source } from '@keelson/manifests';
 import { describeId, digest, idOf, inApplyOrder, summarizeManifest } from '@keelson/manifestwork';
 import { note } from '../terminal.ts';
 
@@ -17,6 +17,7 @@ const MAX_APPLY_BYTES = 255 * 1024;
 const MAX_DATA_BYTES = 1024 * 1024;
 /** How much text to try in one source. What turns out not to fit is halved. */
 const TEXT_PER_SOURCE = { plain: 180_000, gzipped: 2_000_000 };
+const SEPARATOR = '---\n';
 const HASH_DIGITS = 12;
 const MAX_LABEL_VALUE = 63;
 const GZIP_OS_BYTE = 9;
@@ -38,10 +39,20 @@ export function sourcesFor(
   bundle: Bundle,
   gzip: boolean,
 ): Source[] {
+  const all = manifests.map((manifest) => ({
+    id: idOf(manifest),
+    kind: isSecret(manifest) ? 'Secret' : 'ConfigMap',
+    text: toYaml(manifest),
+  }));
+  // The operator counts this text, which can be longer than the input was.
+  const bytes = all.reduce((sum, { text }) => sum + Buffer.byteLength(text) + SEPARATOR.length, 0);
+  if (bytes > MAX_BUNDLE_BYTES) {
+    throw new Error(
+      `The manifests come to more than ${MAX_BUNDLE_BYTES / 2 ** 20} MiB as YAML: split them over several bundles`,
+    );
+  }
   return (['ConfigMap', 'Secret'] as const).flatMap((kind) => {
-    const documents = manifests
-      .filter((manifest) => isSecret(manifest) === (kind === 'Secret'))
-      .map((manifest) => ({ id: idOf(manifest), text: toYaml(manifest) }));
+    const documents = all.filter((document) => document.kind === kind);
     const batches = batchesOf(inApplyOrder(documents), TEXT_PER_SOURCE[gzip ? 'gzipped' : 'plain']);
     return batches.flatMap((batch) =>
       fit(batch, (text, zipped) => sourceOf(kind, bundle, text, zipped), gzip),
@@ -81,7 +92,7 @@ function fit(
   make: (text: string, gzip: boolean) => Source,
   gzip: boolean,
 ): Source[] {
-  const source = make(batch.map(({ text }) => text).join('---\n'), gzip);
+  const source = make(batch.map(({ text }) => text).join(SEPARATOR), gzip);
   const { size } = summarizeManifest({ ...source });
   if (size <= MAX_APPLY_BYTES) return [source];
   if (batch.length > 1) {
