@@ -22,7 +22,7 @@ export function sized(name: string, size: number, kind = 'ConfigMap', fill = 'a'
     metadata: { name },
     data: { fill: fill.repeat(length) },
   });
-  return make(2 * size - summarizeManifest(make(size)).size);
+  return Object.freeze(make(2 * size - summarizeManifest(make(size)).size));
 }
 
 export const namesIn = (work: ManifestWork) =>
@@ -88,7 +88,7 @@ export class Model {
       annotations: { ...work.metadata.annotations, 'keelson.dev/owned-keys': keys.join() },
       generation: (old?.metadata.generation ?? 0) + Number(changed),
     };
-    this.works.set(metadata.name, { ...structuredClone(work), metadata, status: old?.status });
+    this.works.set(metadata.name, { ...work, metadata, status: old?.status });
   }
 
   syncAll(): void {

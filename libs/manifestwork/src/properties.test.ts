@@ -1,7 +1,8 @@
+import assert from 'node:assert/strict';
 import type { Manifest } from '@keelson/apis/ocm';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { metaForIndex, Model, namesIn, sized } from './hub.fixture.ts';
+import { metaForIndex, Model, sized } from './hub.fixture.ts';
 import { idOf, summarizeManifest } from './index.ts';
 
 const LIMIT = 2000;
@@ -42,16 +43,15 @@ const sizeOf = (manifests: Manifest[]) =>
   manifests.reduce((sum, manifest) => sum + summarizeManifest(manifest).size, 0);
 const heldBy = (model: Model) => model.live().flatMap((work) => work.spec.workload!.manifests!);
 
+/** No work is empty or over the limit, and two copies of an object never differ. */
 function expectSoundWorks(model: Model): void {
-  for (const work of model.live()) {
-    expect(namesIn(work)).not.toEqual([]);
-    expect(sizeOf(work.spec.workload!.manifests!)).toBeLessThanOrEqual(LIMIT);
-  }
-  const bodies = new Map<string, Manifest>();
-  for (const manifest of heldBy(model)) {
-    expect(manifest).toEqual(bodies.get(idOf(manifest)) ?? manifest);
-    bodies.set(idOf(manifest), manifest);
-  }
+  const sizes = model.live().map((work) => sizeOf(work.spec.workload!.manifests!));
+  const held = heldBy(model).map(summarizeManifest);
+  assert.deepEqual(
+    sizes.filter((size) => size === 0 || size > LIMIT),
+    [],
+  );
+  assert.equal(new Set(held.map(({ hash }) => hash)).size, new Set(held.map(({ id }) => id)).size);
 }
 
 describe.each([{ ordered: false }, { ordered: true }])('any sequence of edits, %o', (options) => {
@@ -75,7 +75,11 @@ describe.each([{ ordered: false }, { ordered: true }])('any sequence of edits, %
               const names = [...model.works.keys()];
               if ('writes' in event) await model.step(wanted, {}, event.writes);
               else if (names.length > 0) model.sync(names[event.sync % names.length]!);
-              expect(heldBy(model).map(idOf)).toEqual(expect.arrayContaining(mustStay));
+              const held = new Set(heldBy(model).map(idOf));
+              assert.deepEqual(
+                mustStay.filter((id) => !held.has(id)),
+                [],
+              );
               expectSoundWorks(model);
             }
           }

@@ -89,7 +89,8 @@ async function run(name: string | undefined, options: PlanOptions): Promise<void
   if (options.offline) {
     if (!filename) throw new Error('--offline needs a bundle file: pass -f');
     const subject = await loadFromFile(filename, { name, namespace }, undefined);
-    return show(subject, [await planOffline(subject, options)]);
+    show(subject, [await planOffline(subject, options)]);
+    return;
   }
   if (!name && !filename) {
     throw new Error('Pass -f with a bundle file, or the name of a bundle on the hub');
