@@ -2,6 +2,7 @@ export { type Check, type Passed, type WaitOptions, eventually, messageOf } from
 export { freePort } from './free-port.ts';
 export { type ApiRequest, isWrite } from './kubernetes/api-request.ts';
 export type { AuditedRequest } from './kubernetes/audit.ts';
+export { Authority } from './kubernetes/authority.ts';
 export type { ControlPlane, ControlPlaneOptions } from './kubernetes/control-plane.ts';
 export type { CrdSource } from './kubernetes/crds.ts';
 export { type KubeconfigContext, writeKubeconfig } from './kubernetes/kubeconfig.ts';
