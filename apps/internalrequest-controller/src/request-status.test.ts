@@ -53,5 +53,10 @@ it('a long failure fits a condition, and one long message hides no other', () =>
   const taskRuns = [...'abcdef'].map((task) => aTaskRun(task, 'False', 'é'.repeat(40_000)));
   const { message } = track(failed, taskRuns).conditions[0];
   expect(Buffer.byteLength(message)).toBeLessThanOrEqual(32_768);
-  expect(message).toContain('Task "c" failed');
+  expect(message.match(/(?<=^Task ")\w/gm)).toEqual([...'abcdef']);
+});
+
+it('names a task once, however many of its matrix of runs failed', () => {
+  const taskRuns = ['amd64', 'arm64'].map((arch) => aTaskRun('sign', 'False', `no ${arch} key`));
+  expect(failedTasksOf({ status: track(failed, taskRuns) })).toEqual(['sign']);
 });

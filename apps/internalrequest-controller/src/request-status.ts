@@ -2,7 +2,9 @@ import type { InternalRequest, InternalRequestStatus, RequestPhase } from '@keel
 import type { PipelineRun, RunCondition, TaskRun } from '@keelson/apis/tekton';
 import { findCondition, keyOf, setCondition, timestamp, truncate } from '@keelson/kube';
 
-const MAX_PART_BYTES = 8192;
+const MAX_MESSAGE_BYTES = 32_768;
+/** Enough for a task's name. */
+const MIN_LINE_BYTES = 100;
 const FAILED_TASK_LINE = /^Task "([-a-z0-9]+)" failed/gm;
 
 /** How a run ended. Undefined while it has not. */
@@ -49,7 +51,7 @@ export function lostStatus(request: InternalRequest, now: Date): InternalRequest
 /** The tasks that a failed request's message names. */
 export function failedTasksOf(request: InternalRequest): string[] {
   const message = findCondition(request.status?.conditions, 'Succeeded')?.message ?? '';
-  return [...message.matchAll(FAILED_TASK_LINE)].map(([, task = '']) => task);
+  return [...new Set([...message.matchAll(FAILED_TASK_LINE)].map(([, task = '']) => task))];
 }
 
 function withPhase(
@@ -81,11 +83,14 @@ function failureMessage(verdict: RunCondition, taskRuns: readonly TaskRun[]): st
     const { name, labels } = taskRun.metadata;
     return `Task "${labels?.['tekton.dev/pipelineTask'] ?? name}" failed: ${describe(outcome)}`;
   });
-  return [describe(verdict), ...tasks.sort()].join('\n');
+  const lines = [describe(verdict), ...tasks.sort()];
+  // Each line has an equal share, so that a long one hides no other.
+  const share = Math.max(MIN_LINE_BYTES, Math.floor(MAX_MESSAGE_BYTES / lines.length) - 1);
+  return lines.map((line) => truncate(line, share)).join('\n');
 }
 
-/** One line, and short enough that a long one leaves room for the others. */
+/** Always one line. */
 function describe({ reason, message }: RunCondition): string {
   const text = [reason, message].filter(Boolean).join(': ').replace(/\s+/g, ' ').trim();
-  return truncate(text || 'Tekton gave no reason', MAX_PART_BYTES);
+  return text || 'Tekton gave no reason';
 }

@@ -85,7 +85,6 @@ export function aPass({ request = aRequest(), run = undefined, mayStart = () => 
     .loads(InternalServicesConfig, 'get', aConfig())
     .loads(InternalServicesConfig, 'live.get', aConfig())
     .loads(InternalRequest, 'live.get', request)
-
     .loads(PipelineRun, 'live.list', [])
     .loads(PipelineRun, 'live.get', run)
     .loads(TaskRun, 'live.list', []);
