@@ -1,5 +1,6 @@
 import { isIP, isIPv6 } from 'node:net';
 import type { GitLab } from '@keelson/apis/gitlab';
+import { durationMs } from '@keelson/apis/schema';
 import type { Container, Pod } from '@keelson/apis/workloads';
 import { type Installation, workloadsOf } from '../judgement/installation.ts';
 import { isServing } from '../judgement/pods.ts';
@@ -18,13 +19,12 @@ export interface ProbeTarget {
 export type ProbePlan = ProbeTarget | { readonly skipped: string };
 
 const MAX_PODS_TRIED = 3;
-const DEFAULT_INTERVAL = '30s';
-const UNIT_MS: Readonly<Record<string, number>> = { h: 3_600_000, m: 60_000, s: 1000 };
+const DEFAULT_INTERVAL_MS = 30_000;
 const KUBELET_PATH = /^((?:\/[\w~-][\w.~-]*)*)\/-\/(?:readiness|liveness)$/;
 
 /** Where to probe, which is only ever the readiness endpoint on a serving webservice pod's own IP. */
 export function planProbe(gitlab: GitLab, installation: Installation): ProbePlan {
-  const { enabled = true, interval = DEFAULT_INTERVAL } = gitlab.spec?.probe ?? {};
+  const { enabled = true, interval = '' } = gitlab.spec?.probe ?? {};
   if (!enabled) return { skipped: 'spec.probe.enabled is false' };
   const pods = workloadsOf(installation, 'ApplicationServer')
     .flatMap((workload) => workload.pods)
@@ -35,7 +35,7 @@ export function planProbe(gitlab: GitLab, installation: Installation): ProbePlan
   return {
     instance: [gitlab.metadata.uid, installation.release].join('/'),
     urls: urls.slice(0, MAX_PODS_TRIED),
-    intervalMs: Math.max(1000, durationMs(interval)),
+    intervalMs: Math.max(1000, durationMs(interval) ?? DEFAULT_INTERVAL_MS),
     backendsDown: installation.components
       .filter((component) => component.kind === 'StatefulSet' && ownFault(installation, component))
       .map(({ name }) => name),
@@ -59,11 +59,4 @@ function readinessUrl({ spec, status }: Pod): string | undefined {
 
 function portOf({ ports }: Container, port: number | string): number | undefined {
   return typeof port === 'number' ? port : ports?.find(({ name }) => name === port)?.containerPort;
-}
-
-function durationMs(text: string): number {
-  return [...text.matchAll(/(\d+)([hms])/g)].reduce(
-    (sum, [, count, unit = '']) => sum + Number(count) * (UNIT_MS[unit] ?? 0),
-    0,
-  );
 }

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { answer, endpoint } from './endpoint.fixture.ts';
-import { Prober } from './prober.ts';
+import { pauseMs, Prober } from './prober.ts';
 
 function start() {
   const changed = [];
@@ -29,19 +29,38 @@ it('hears from one instance while another is silent, and tells only of changes',
   expect(changed).toEqual(['healthy']);
 });
 
-it('asks again at once when a backend comes back, and keeps the old answer until then', async () => {
+it('asks again at once when a backend goes down, and keeps the old answer until then', async () => {
   const { prober, changed } = start();
-  let database = 'failed';
+  let database = 'ok';
   const server = await endpoint((response) => answer(response, database));
-  const down = target(server, { backendsDown: ['Database'] });
-  prober.follow('a', down);
+  const first = prober.follow('a', target(server));
   await until(() => changed.length === 1);
-  prober.follow('a', down);
-  database = 'ok';
-  expect(prober.follow('a', target(server)).checks[0].result).toBe('Failed');
+  expect(prober.follow('a', target(server))).toBe(first);
+  database = 'failed';
+  const down = target(server, { backendsDown: ['Database'] });
+  expect(prober.follow('a', down).checks[0].result).toBe('Passed');
+  await until(() => changed.length === 2);
+  expect(prober.follow('a', down).checks[0].result).toBe('Failed');
+});
+
+it('sees a failed check recover without waiting out the interval', async () => {
+  const { prober, changed } = start();
+  const server = await endpoint((response) =>
+    answer(response, server.requests === 1 ? 'failed' : 'ok'),
+  );
+  prober.follow('a', target(server));
   await until(() => changed.length === 2);
   expect(prober.follow('a', target(server)).checks[0].result).toBe('Passed');
-  expect(server.requests).toBe(2);
+});
+
+it.each([
+  [0, 30_000],
+  [1, 2000],
+  [3, 8000],
+  [5, 30_000],
+  [5000, 30_000],
+])('after %i failed checks in a row, pauses for %i ms of a 30 s interval', (failures, ms) => {
+  expect(pauseMs(30_000, failures)).toBe(ms);
 });
 
 it("never gives a resource its predecessor's answer", async () => {

@@ -68,6 +68,7 @@ export class Prober {
 
   async #poll(key: string, entry: Entry): Promise<void> {
     const { signal } = entry.stop;
+    let failures = 0;
     for (;;) {
       const result = await probe(entry.target.urls, { timeoutMs: TIMEOUT_MS, signal });
       this.#onResult(result);
@@ -75,9 +76,18 @@ export class Prober {
         entry.checks = result.checks;
         for (const listener of this.#listeners) listener(key);
       }
-      await delay(entry.target.intervalMs, undefined, { signal });
+      failures = result.checks.some((check) => check.result === 'Failed') ? failures + 1 : 0;
+      await delay(pauseMs(entry.target.intervalMs, failures), undefined, { signal });
     }
   }
+}
+
+/**
+ * A failed check is asked again soon, then less and less often. A backend's pod is Ready a moment
+ * before Rails reaches it, and that moment must not become an outage of a whole interval.
+ */
+export function pauseMs(intervalMs: number, failuresInARow: number): number {
+  return failuresInARow === 0 ? intervalMs : Math.min(intervalMs, 1000 * 2 ** failuresInARow);
 }
 
 /** A change of the fallback pods alone is no reason to cut a probe short. */

@@ -1,7 +1,7 @@
 import { createServer } from 'node:https';
 import { Servers } from '@keelson/servers';
 import { expect, it } from 'vitest';
-import { answer, endpoint } from './endpoint.fixture.ts';
+import { answer, deafEndpoint, endpoint } from './endpoint.fixture.ts';
 import { probe } from './request.ts';
 
 const ask = (urls, timeoutMs = 30_000, signal = new AbortController().signal) =>
@@ -66,6 +66,11 @@ it('turns to the next pod when one drops the connection', async () => {
   expect((await ask([dying.url, next.url])).checks[0].result).toBe('Failed');
   expect((await ask([dying.url])).outcome).toBe('Unreachable');
 });
+
+it('turns to the next pod when one takes no connection, as on a node that has died', async () => {
+  const next = await endpoint((response) => answer(response, 'failed'));
+  expect((await ask([await deafEndpoint(), next.url], 20_000)).checks[0].result).toBe('Failed');
+}, 30_000);
 
 it('gives no result once it is aborted', async () => {
   const stop = new AbortController();

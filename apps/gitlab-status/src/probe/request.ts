@@ -17,6 +17,8 @@ interface ProbeOptions {
 }
 
 const MAX_BODY_BYTES = 256 * 1024;
+/** A pod stays Ready for a while after its node has died, and must not use up the others' time. */
+const CONNECT_TIMEOUT_MS = 2000;
 
 /** Asks the first pod that can be reached. Follows no redirect, and throws only when aborted. */
 export async function probe(urls: readonly string[], options: ProbeOptions): Promise<ProbeResult> {
@@ -27,7 +29,8 @@ export async function probe(urls: readonly string[], options: ProbeOptions): Pro
   try {
     for (const url of urls) {
       options.signal.throwIfAborted();
-      const result = await ask(url, deadline.signal);
+      const connectTimeoutMs = url === urls.at(-1) ? options.timeoutMs : CONNECT_TIMEOUT_MS;
+      const result = await ask(url, connectTimeoutMs, deadline.signal);
       options.signal.throwIfAborted();
       if (result) return result;
       if (deadline.signal.aborted) break;
@@ -41,7 +44,11 @@ export async function probe(urls: readonly string[], options: ProbeOptions): Pro
   }
 }
 
-async function ask(url: string, deadline: AbortSignal): Promise<ProbeResult | undefined> {
+async function ask(
+  url: string,
+  connectTimeoutMs: number,
+  deadline: AbortSignal,
+): Promise<ProbeResult | undefined> {
   const request = (url.startsWith('https:') ? https : http).get(url, {
     signal: deadline,
     agent: false,
@@ -51,6 +58,9 @@ async function ask(url: string, deadline: AbortSignal): Promise<ProbeResult | un
   });
   const connection = { made: false };
   request.on('socket', (socket) => socket.once('connect', () => (connection.made = true)));
+  const timer = setTimeout(() => {
+    if (!connection.made) request.destroy(new Error('no connection'));
+  }, connectTimeoutMs);
   // An error after the headers also ends the body, and is handled there.
   request.on('error', () => undefined);
   try {
@@ -67,6 +77,7 @@ async function ask(url: string, deadline: AbortSignal): Promise<ProbeResult | un
       'the readiness endpoint does not answer in time; see the log of the webservice pods';
     return { outcome: 'Silent', checks: unknownChecks(message) };
   } finally {
+    clearTimeout(timer);
     request.destroy();
   }
 }
