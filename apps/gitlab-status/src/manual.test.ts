@@ -6,7 +6,16 @@ import { Registry } from 'prom-client';
 import { describe, expect, it } from 'vitest';
 import { LuaFactory } from 'wasmoon';
 import { COMPONENTS } from './components.ts';
-import { deployment, failing, job, NOW, release, statusOf } from './judgement/release.fixture.ts';
+import {
+  deployment,
+  failing,
+  job,
+  NOW,
+  release,
+  statefulSet,
+  statusOf,
+  waitingFor,
+} from './judgement/release.fixture.ts';
 import { unobserved } from './judgement/status.ts';
 import { probeCounter, registerStatusMetrics } from './metrics.ts';
 
@@ -120,6 +129,32 @@ describe('the health checks for Argo CD and Flux', () => {
       statusOf(
         release({ webservice: deployment('webservice', { ...upgrading, status: { conditions } }) }),
       ),
+      'Degraded',
+      'failed',
+    ],
+    [
+      'a first install whose database is starting',
+      statusOf(release({ database: statefulSet('postgresql', { pods: [{}] }) })),
+      'Progressing',
+      'waiting',
+    ],
+    [
+      "an upgrade that has restarted Gitaly, before GitLab's check of it passes",
+      statusOf(release({ webservice }), { checks: failing('Gitaly') }),
+      'Progressing',
+      'waiting',
+    ],
+    [
+      'a Gitaly that keeps crashing',
+      statusOf(
+        release({ gitaly: statefulSet('gitaly', { pods: [waitingFor('CrashLoopBackOff')] }) }),
+      ),
+      'Degraded',
+      'waiting',
+    ],
+    [
+      'a failed migration while Gitaly restarts',
+      statusOf(release({ webservice, migrations: job('Failed') }), { checks: failing('Gitaly') }),
       'Degraded',
       'failed',
     ],

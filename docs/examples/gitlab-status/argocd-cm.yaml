@@ -21,7 +21,28 @@ data:
       return { status = health, message = condition.message }
     end
 
-    if conditions.Ready.status ~= "True" then
+    -- Degraded fails a sync, and every install and upgrade starts a backend.
+    local backendsOf = {
+      DatabaseNotResponding = { Database = true }, RedisNotResponding = { Redis = true },
+      GitalyNotResponding = { Gitaly = true, GitalyRouter = true },
+      ObjectStorageNotResponding = { ObjectStorage = true },
+    }
+    local function backendIsStarting()
+      local backends = backendsOf[conditions.Ready.reason]
+      if backends == nil or conditions.MigrationsComplete.reason == "MigrationsFailed" then
+        return false
+      end
+      for _, component in ipairs(status.componentStatuses) do
+        if backends[component.name] and component.waiting and component.waiting.reason == "Starting" then
+          return true
+        end
+      end
+      return conditions.Progressing.reason == "Upgrading"
+    end
+
+    if backendIsStarting() then
+      return { status = "Progressing", message = conditions.Ready.message }
+    elseif conditions.Ready.status ~= "True" then
       return heldUpBy(conditions.Ready)
     elseif conditions.MigrationsComplete.status == "False" then
       return heldUpBy(conditions.MigrationsComplete)
