@@ -43,7 +43,7 @@ async function run(options: StatusOptions): Promise<void> {
     const fleet = await watcher.fleet();
     if (options.watch) await watch(fleet, options);
     const rows = report(fleet, options);
-    process.exitCode = exitCodeOf(rows);
+    process.exitCode = exitCodeOf(rows, options);
     if (options.json) print(safeJson(rows));
     else if (rows.length > 0) print(table(rows).join('\n'));
     if (rows.length > 0) return;
@@ -62,7 +62,8 @@ const command = new Command('status')
   .description(
     'Shows every service and resource in the fleet, problems first. ' +
       'Exits with 0 if all are ready, 3 if the rest are progressing, ' +
-      '2 if any is failing, unknown or stale or there are none, and 1 if it cannot tell.',
+      '2 if any is failing, unknown or stale or there are none, and 1 if it cannot tell. ' +
+      'InternalRequests count only when they are asked for.',
   )
   .option('-w, --watch', 'Keep it current until Ctrl-C')
   .option('--json', 'Print a JSON array')

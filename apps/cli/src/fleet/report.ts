@@ -9,6 +9,11 @@ export interface StatusRow extends Row {
 
 const urgency: Row['health'][] = ['Failing', 'Stale', 'Unknown', 'Progressing', 'Ready'];
 
+/** A request is a job, not a part of the fleet: a failed one stays failed for as long as it is kept. */
+function isRequest({ kind }: Row): boolean {
+  return kind === 'InternalRequest';
+}
+
 function serviceRows(fleet: FleetView): StatusRow[] {
   return fleet.services().map(({ time, cluster, service, heartbeat: { version, instance } }) => {
     const stale = !fleet.isAlive({ cluster, service });
@@ -40,20 +45,30 @@ function resourceRows(fleet: FleetView): StatusRow[] {
   });
 }
 
-/** Every service and resource that the filter lets through, problems first. */
+/** Every service and resource that the filter lets through, problems first and requests last. */
 export function report(fleet: FleetView, filter: Filter): StatusRow[] {
   return [...serviceRows(fleet), ...resourceRows(fleet)]
     .filter((row) => matches(filter, row))
     .map((row) => {
       const { health, cluster, kind, namespace, name } = row;
-      return { row, rank: [urgency.indexOf(health), cluster, kind, namespace, name].join(' ') };
+      const rank = [
+        Number(isRequest(row)),
+        urgency.indexOf(health),
+        cluster,
+        kind,
+        namespace,
+        name,
+      ];
+      return { row, rank: rank.join(' ') };
     })
     .sort((a, b) => (a.rank < b.rank ? -1 : 1))
     .map(({ row }) => row);
 }
 
-/** Finding nothing is not success. */
-export function exitCodeOf(rows: readonly Row[]): number {
+/** Requests count only when they were asked for. Finding nothing is not success. */
+export function exitCodeOf(shown: readonly Row[], { kind, name }: Filter): number {
+  const countsRequests = kind !== undefined || name !== undefined || shown.every(isRequest);
+  const rows = shown.filter((row) => countsRequests || !isRequest(row));
   if (rows.length === 0) return 2;
   if (rows.some(({ health }) => health !== 'Ready' && health !== 'Progressing')) return 2;
   return rows.every(({ ready }) => ready) ? 0 : 3;
