@@ -31,7 +31,9 @@ export const packing: Benchmark = async (settings) => {
   const few = scaled(1000, settings);
   // Lets the compiler warm up.
   packingMs(few * 10);
-  const small = (): Promise<number> => Promise.resolve(packingMs(few));
+  // The mean of ten, so that both sides meet as many garbage collections.
+  const small = (): Promise<number> =>
+    Promise.resolve(Array.from({ length: 10 }, () => packingMs(few)).reduce((a, b) => a + b) / 10);
   const large = (): Promise<number> => Promise.resolve(packingMs(few * 10));
   const rounds = await interleave({ small, large }, settings);
   return [

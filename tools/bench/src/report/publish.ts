@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
+import { upstreamDir } from '@keelson/sandbox';
 import { format, resolveConfig } from 'prettier';
 import { type BenchmarkName, benchmarkNames } from '../benchmarks/index.ts';
 import type { Figure } from '../figure.ts';
@@ -19,7 +20,9 @@ type Results = Partial<Record<BenchmarkName, Measurement>>;
 export function describeMachine(): string {
   const model = cpus()[0]?.model.replace(/\s+/g, ' ').trim() ?? process.arch;
   const memory = Math.round(totalmem() / 2 ** 30);
-  return `${availableParallelism()} cores of ${model} with ${memory} GiB, on Node ${process.versions.node}`;
+  // A large schema makes each write dearer, for the floor as well.
+  const crds = upstreamDir ? "other projects' own CRDs" : "the sandbox's small CRDs";
+  return `${availableParallelism()} cores of ${model} with ${memory} GiB, on Node ${process.versions.node}, with ${crds}`;
 }
 
 async function writeFormatted(filepath: string, text: string): Promise<void> {

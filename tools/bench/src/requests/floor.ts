@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { parseArgs } from 'node:util';
 import type { InternalRequest } from '@keelson/apis/konflux';
-import type { PipelineRun } from '@keelson/apis/tekton';
 import { type Stored, timestamp } from '@keelson/kube';
 import { RawApi } from '@keelson/servers';
 import { load } from 'js-yaml';
@@ -20,14 +19,14 @@ function connect(path = ''): RawApi {
   return new RawApi({ server, ca: atob(ca), token: users[0].user.token });
 }
 
-async function onChange<T>(
+async function onChange(
   api: RawApi,
   path: string,
   type: string,
-  act: (object: T) => unknown,
+  act: (object: Stored) => unknown,
 ): Promise<void> {
   const { metadata } = await api.get<Stored>(`${path}?limit=1`);
-  await api.watch<T>(`${path}?resourceVersion=${metadata.resourceVersion}`, (event) => {
+  await api.watch<Stored>(`${path}?resourceVersion=${metadata.resourceVersion}`, (event) => {
     if (event.type === type) act(event.object);
   });
 }
@@ -79,13 +78,13 @@ async function finish(path: string, run: string): Promise<void> {
   await remote.patch(path, { metadata: { finalizers: null } });
 }
 
-await onChange<PipelineRun>(local, runs, 'MODIFIED', ({ metadata: { name } }) =>
+await onChange(local, runs, 'MODIFIED', ({ metadata: { name } }) =>
   started.get(name)?.then((path) => jobs.write(() => finish(path, name))),
 );
 const requests = '/apis/appstudio.redhat.com/v1alpha1/internalrequests';
-await onChange<Stored<InternalRequest>>(remote, requests, 'ADDED', (request) =>
+await onChange(remote, requests, 'ADDED', (request) =>
   jobs.write(() => {
-    const starting = start(request);
+    const starting = start(request as Stored<InternalRequest>);
     started.set(request.metadata.uid, starting);
     return starting;
   }),

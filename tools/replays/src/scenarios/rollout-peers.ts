@@ -33,11 +33,11 @@ export async function startRolloutPeers(
     const { release = '', fails } = spec.params ?? {};
     const name = `preflight-${createHash('sha256').update(key).digest('hex').slice(0, 10)}`;
     const progress = { name: `preflight-${release}`, message: '', results: {} };
-    if (await hub.get(ConfigMap, { namespace, name })) {
-      return { ...progress, phase: fails ? 'Failed' : 'Succeeded' };
-    }
+    const isNew = !(await hub.get(ConfigMap, { namespace, name }));
     await hub.apply(configMap({ namespace, name }, { preflightOf: release }));
-    return { ...progress, phase: 'Running' };
+    // Only the first release has to be asked about twice: each poll makes every replay longer.
+    if (isNew && release === '1') return { ...progress, phase: 'Running' };
+    return { ...progress, phase: fails ? 'Failed' : 'Succeeded' };
   });
 
   for (const cluster of clusters) {
