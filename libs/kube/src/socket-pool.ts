@@ -1,11 +1,11 @@
 import http from 'node:http';
 import https from 'node:https';
-import { createSecureContext, type ConnectionOptions } from 'node:tls';
+import { checkServerIdentity, createSecureContext, type ConnectionOptions } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import type { Credentials } from './credentials.ts';
-import type { ClusterEntry } from './kubeconfig.ts';
+import type { ClusterEntry } from './kubeconfig-entries.ts';
 
 // Idle sockets go after a minute, before the API server's 90 s would close one under a request.
 const KEEP_ALIVE = { keepAlive: true, keepAliveMsecs: 30_000, timeout: 60_000 };
@@ -20,8 +20,10 @@ export class SocketPool {
   constructor(cluster: ClusterEntry, identity: Credentials['tls']) {
     const server = new URL(cluster.server);
     const { protocol, hostname, port } = urlToHttpOptions(server);
+    const proxy = cluster['proxy-url'];
+    const certifiedName = [cluster['tls-server-name'], hostname].find(Boolean) ?? '';
     this.identity = identity;
-    this.#agent = agentFor(server, cluster['proxy-url']);
+    this.#agent = agentFor(server, proxy);
     this.#pathPrefix = server.pathname.replace(/\/$/, '');
     this.#options = {
       protocol,
@@ -31,6 +33,10 @@ export class SocketPool {
       secureContext: createSecureContext(identity),
       rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
       ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
+      // The SOCKS agent hides an IP address from TLS, which would then ask for "localhost".
+      ...(proxy?.startsWith('socks') && {
+        checkServerIdentity: (_, certificate) => checkServerIdentity(certifiedName, certificate),
+      }),
     };
   }
 
@@ -55,7 +61,10 @@ export class SocketPool {
 function agentFor(server: URL, proxy: string | undefined): http.Agent {
   const secure = server.protocol === 'https:';
   if (!proxy) return secure ? new https.Agent(KEEP_ALIVE) : new http.Agent(KEEP_ALIVE);
-  if (proxy.startsWith('socks')) return new SocksProxyAgent(proxy, { keepAlive: true });
+  if (proxy.startsWith('socks')) {
+    // As with kubectl, the proxy resolves the server's name.
+    return new SocksProxyAgent(proxy.replace(/^socks5:/, 'socks5h:'), { keepAlive: true });
+  }
   const options = { ...KEEP_ALIVE, proxy };
   return secure ? new HttpsProxyAgent(options) : new HttpProxyAgent(options);
 }

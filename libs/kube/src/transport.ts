@@ -88,10 +88,10 @@ export class Transport {
     for (let attempt = 0; ; attempt++) {
       if (this.#options.requestsPerSecond)
         await this.#pace(this.#options.requestsPerSecond, signal);
-      const credentials = this.#credentials.current();
+      const credentials = await this.#credentials.current(signal);
       let answer: Answer;
       try {
-        answer = await this.#exchange(request, await credentials, streaming);
+        answer = await this.#exchange(request, credentials, streaming);
       } catch (error) {
         // Only a read is safe to repeat blindly, and once is enough to get past a dead socket.
         if (error instanceof ConnectionError && method === 'GET' && attempt === 0) continue;
@@ -137,12 +137,13 @@ export class Transport {
         'content-length': Buffer.byteLength(body),
       }),
     });
-    const abort = (): void => void outgoing.destroy(new Error('aborted'));
+    const abort = (): void => cancel(outgoing, 'aborted');
     signal?.addEventListener('abort', abort);
     outgoing.once('close', () => signal?.removeEventListener('abort', abort));
-    const deadline = setTimeout(() => {
-      outgoing.destroy(new Error(`no answer in ${timeoutMs / 1000} s`));
-    }, timeoutMs);
+    const deadline = setTimeout(
+      () => cancel(outgoing, `no answer in ${timeoutMs / 1000} s`),
+      timeoutMs,
+    );
 
     let code: number | undefined;
     try {
@@ -152,7 +153,7 @@ export class Transport {
     } catch (error) {
       signal?.throwIfAborted();
       pool.dropIdle();
-      throw unreachable(this.#host, error as NodeJS.ErrnoException);
+      throw unreachable(this.#connection, error as NodeJS.ErrnoException);
     } finally {
       clearTimeout(deadline);
       const seconds = (performance.now() - startedMs) / 1000;
@@ -171,6 +172,13 @@ export class Transport {
     }
     return this.#current.pool;
   }
+}
+
+function cancel(outgoing: ClientRequest, why: string): void {
+  const error = new Error(why);
+  outgoing.destroy(error);
+  // While a proxy has yet to give it a socket, a request keeps its error to itself.
+  if (!outgoing.socket) outgoing.emit('error', error);
 }
 
 function answerTo(
@@ -196,12 +204,15 @@ function retryAfterMs({ statusCode = 0, headers }: IncomingMessage): number | un
   return Math.min(Math.max(seconds, 0), MAX_RETRY_AFTER_SECONDS) * 1000;
 }
 
-function unreachable(host: string, cause: NodeJS.ErrnoException): ConnectionError {
+function unreachable({ cluster }: Connection, cause: NodeJS.ErrnoException): ConnectionError {
+  const proxy = cluster['proxy-url'];
+  const route =
+    new URL(cluster.server).host + (proxy ? ` through the proxy ${new URL(proxy).host}` : '');
   const fix = /CERT|SIGNATURE/.test(cause.code ?? '')
     ? "check the kubeconfig's certificate-authority and tls-server-name"
     : "check that it is up, and the kubeconfig's server";
   const problem = cause.message || (cause.code ?? 'no answer');
-  return new ConnectionError(`Cannot reach the API server at ${host} (${problem}): ${fix}`, {
+  return new ConnectionError(`Cannot reach the API server at ${route} (${problem}): ${fix}`, {
     cause,
   });
 }
