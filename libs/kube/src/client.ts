@@ -37,7 +37,13 @@ export interface Page<T> {
 }
 
 /** What a successful write tells us about an object. */
-export type Written = { readonly object: Stored } | { readonly gone: ObjectRef & { uid: string } };
+export type Written =
+  | {
+      readonly object: Stored;
+      /** The version that it is known to follow directly, or `null` if the object is new. */
+      readonly follows: string | null | undefined;
+    }
+  | { readonly gone: ObjectRef & { uid: string } };
 
 export interface ClientOptions extends TransportOptions {
   /** Default `keelson`. */
@@ -203,7 +209,10 @@ export class Client<Kinds extends KubeObject = KubeObject> {
         metadata?: Partial<Stored['metadata']>;
         details?: { uid?: string };
       };
-      if (answer.metadata?.deletionTimestamp) return this.#announce(kind, answer as Stored);
+      if (answer.metadata?.deletionTimestamp) {
+        this.#announce(kind, answer as Stored, unchangedSince);
+        return;
+      }
       goneUid ??= answer.metadata?.uid ?? answer.details?.uid;
     } catch (error) {
       const replaced = error instanceof ApiError && error.stale && error.message.includes('UID');
@@ -233,15 +242,16 @@ export class Client<Kinds extends KubeObject = KubeObject> {
   ): Promise<Stored<T>> {
     const path = resourcePath(kind, target, { fieldManager: this.#fieldManager, ...query });
     const object = (await this.#json(kind, { ...request, path })) as Stored<T>;
-    this.#announce(kind, object);
+    const guard = (request.body as Partial<KubeObject>).metadata?.resourceVersion;
+    this.#announce(kind, object, request.method === 'POST' ? null : guard);
     return object;
   }
 
-  #announce(kind: Kind, object: Stored): void {
+  #announce(kind: Kind, object: Stored, follows: string | null | undefined): void {
     const { metadata } = object;
     // The write that removes the last finalizer is answered with an object that no longer exists.
     const gone = metadata.deletionGracePeriodSeconds === 0 && !metadata.finalizers?.length;
-    this.#onWrite?.(kind, gone ? { gone: metadata } : { object });
+    this.#onWrite?.(kind, gone ? { gone: metadata } : { object, follows });
   }
 }
 

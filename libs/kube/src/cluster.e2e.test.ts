@@ -114,6 +114,15 @@ describe.concurrent('a view', () => {
     expect(() => (get('a').data.team = 'green')).toThrow(TypeError);
   });
 
+  it('may select by field, which keeps out our own writes too', async () => {
+    const { client, configMap, catchUp, changes } = await cached({
+      fieldSelector: 'metadata.name!=other',
+    });
+    for (const name of ['other', 'a']) await client.create(ConfigMap, configMap(name));
+    await catchUp();
+    expect(changes).toEqual(['+a', '+marker']);
+  });
+
   it('may hold metadata alone', async () => {
     const { client, configMap, stranger, get, catchUp } = await cached({ metadataOnly: true });
     await stranger.create('theirs', { large: 'x' });
@@ -223,6 +232,13 @@ describe.concurrent('a write', () => {
     await expect(client.delete(ConfigMap, unchanged)).rejects.toMatchObject({ stale: true });
     await stranger.delete('a');
     await expect(edit()).rejects.toMatchObject({ stale: true });
+  });
+
+  it('to a missing namespace also fails as stale, and names the namespace', async () => {
+    const { client, configMap } = await shared.connect();
+    await expect(
+      client.apply(ConfigMap, configMap('a', {}, { namespace: 'absent' })),
+    ).rejects.toMatchObject({ stale: true, message: 'namespaces "absent" not found' });
   });
 
   it('that deletes spares a newer object of the same name', async () => {

@@ -6,7 +6,7 @@ export { Cluster, type ClusterOptions } from './cluster.ts';
 export * from './condition.ts';
 export { type Connection, loadConnection } from './kubeconfig.ts';
 export { type Loader, overrideLoad } from './loader.ts';
-export { jsonEqual, mergePatch } from './merge-patch.ts';
+export { jsonEqual } from './merge-patch.ts';
 export * from './object.ts';
 export * from './selector.ts';
 export type { Change } from './store.ts';

@@ -43,8 +43,9 @@ export class Informer<Cached extends Stored> {
   problem: CacheProblem | undefined;
   readonly #options: InformerOptions<Cached>;
   readonly #ownWrites = new OwnWrites();
-  /** Where the watch resumes. Without one, the next step is a list. */
-  #version: string | undefined;
+  /** The newest version that the store has caught up with, and where the watch resumes. */
+  #version = '';
+  #mustList = true;
   #retryMs = FIRST_RETRY_MS;
   #failedAtMs = 0;
   #lastLogged: string | undefined;
@@ -56,7 +57,7 @@ export class Informer<Cached extends Stored> {
   async run(signal: AbortSignal): Promise<void> {
     for (;;) {
       try {
-        this.#version ??= await this.#list(signal);
+        if (this.#mustList) await this.#list(signal);
         await this.#watch(this.#version, signal);
       } catch (error) {
         if (signal.aborted) return;
@@ -69,29 +70,32 @@ export class Informer<Cached extends Stored> {
   /** Shows a write of ours at once, without waiting for the watch. */
   observe(written: Written): void {
     const { store, scope, prepare } = this.#options;
-    const onChanges = (changes: Change<Cached>[]): void =>
-      this.#options.onChanges(changes.map((change) => ({ ...change, own: true })));
     const ref = 'gone' in written ? written.gone : written.object.metadata;
     if (scope.namespace && ref.namespace !== scope.namespace) return;
     const key = keyOf(ref);
     const cached = store.objects.get(key);
+    // The watch will not repeat what strangers did before our write, so that must not pass as ours.
+    const own = 'gone' in written || written.follows === (cached?.metadata.resourceVersion ?? null);
+    const onChanges = (changes: Change<Cached>[]): void =>
+      this.#options.onChanges(changes.map((change) => ({ ...change, own })));
     if ('gone' in written) {
       if (cached?.metadata.uid !== ref.uid) return;
-      this.#ownWrites.expectGone(key, ref.uid);
+      this.#ownWrites.expectGone(cached);
       return onChanges(store.remove(key));
     }
     const { object } = written;
-    if (this.#version && !isNewer(object.metadata.resourceVersion, this.#version)) return;
+    if (!isNewer(object.metadata.resourceVersion, this.#version)) return;
     const selected = !scope.selector || matchesSelector(scope.selector, object.metadata.labels);
     // Only the server can tell whether a new object matches a field selector.
     if (!cached && (!selected || scope.fieldSelector)) return;
     if (!this.#ownWrites.expectVersion(object)) return;
     if (!selected) return onChanges(store.remove(key));
-    const prepared = prepare(object);
+    // A copy, since the cache freezes it and the writer holds the original.
+    const prepared = prepare(structuredClone(object));
     if (prepared) onChanges(store.put(prepared));
   }
 
-  async #list(signal: AbortSignal): Promise<string> {
+  async #list(signal: AbortSignal): Promise<void> {
     const { client, kind, scope, store, prepare } = this.#options;
     // A list shows every write that was answered before it began.
     this.#ownWrites.clear();
@@ -109,8 +113,8 @@ export class Informer<Cached extends Stored> {
     this.#ownWrites.settle(listed, version);
     // Set before anyone is told, since what they write next is judged against it.
     this.#version = version;
+    this.#mustList = false;
     this.#replace(listed, true);
-    return version;
   }
 
   /** Swaps the whole store before telling anyone, so that nobody sees half a list. */
@@ -159,8 +163,8 @@ export class Informer<Cached extends Stored> {
     const { logger, optional, onStatus } = this.#options;
     const { expired = false, missingKind = false } = error instanceof ApiError ? error : {};
     // A watch that finds no kind is checked by a list before anything is taken as gone.
-    if (missingKind && optional && this.#version === undefined) this.#replace(new Map(), false);
-    if (expired || missingKind) this.#version = undefined;
+    if (missingKind && optional && this.#mustList) this.#replace(new Map(), false);
+    if (expired || missingKind) this.#mustList = true;
 
     const expected = expired || (missingKind && optional);
     if (expired || error.message === this.#lastLogged) logger.debug(error.message);

@@ -1,7 +1,11 @@
 import { keyOf, type Stored } from './object.ts';
 import type { WatchEvent } from './watch-stream.ts';
 
-type Expectation = { readonly version: string } | { readonly goneUid: string };
+interface Expectation {
+  /** Of our write; for a deletion, the last that we knew. */
+  readonly version: string;
+  readonly goneUid?: string;
+}
 
 /** Versions are decimal numbers that can outgrow a double. */
 export function isNewer(version: string, than: string): boolean {
@@ -20,8 +24,11 @@ export class OwnWrites {
     return true;
   }
 
-  expectGone(key: string, uid: string): void {
-    this.#expected.set(key, { goneUid: uid });
+  expectGone({ metadata }: Stored): void {
+    this.#expected.set(keyOf(metadata), {
+      version: metadata.resourceVersion,
+      goneUid: metadata.uid,
+    });
   }
 
   /** True if the event is news; false if it is our own write, or older. */
@@ -29,8 +36,8 @@ export class OwnWrites {
     const key = keyOf(metadata);
     const expected = this.#expected.get(key);
     if (!expected) return true;
-    if ('goneUid' in expected) {
-      if (type === 'DELETED' && metadata.uid === expected.goneUid) this.#expected.delete(key);
+    if (metadata.uid === expected.goneUid) {
+      if (type === 'DELETED') this.#expected.delete(key);
       return false;
     }
     if (isNewer(expected.version, metadata.resourceVersion)) return false;
@@ -42,7 +49,7 @@ export class OwnWrites {
   isAheadOf(key: string, version: string, uid: string | undefined): boolean {
     const expected = this.#expected.get(key);
     if (!expected) return false;
-    return 'goneUid' in expected ? expected.goneUid === uid : isNewer(expected.version, version);
+    return isNewer(expected.version, version) || (uid !== undefined && uid === expected.goneUid);
   }
 
   /** Forgets the writes that a list already shows. */

@@ -6,7 +6,7 @@ export interface Change<T> {
   readonly current?: T | undefined;
   /** The object was already there; nothing has just happened to it. */
   readonly initial?: boolean;
-  /** This process made the change. */
+  /** This process made the change, and it takes in nobody else's. */
   readonly own?: boolean;
 }
 

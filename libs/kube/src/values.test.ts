@@ -3,11 +3,11 @@ import { describe, expect, it } from 'vitest';
 import {
   formatSelector,
   matchesSelector,
-  mergePatch,
   microTimestamp,
   setCondition,
   truncate,
 } from './index.ts';
+import { mergePatch } from './merge-patch.ts';
 import { resourcePath } from './resource-path.ts';
 
 describe('a merge patch', () => {
