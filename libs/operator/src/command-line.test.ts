@@ -65,3 +65,11 @@ it.each([
 it('names the variable that is wrong', () => {
   expect(() => parse('', { KEELSON_LEADER_ELECT: 'yes' })).toThrow('KEELSON_LEADER_ELECT must be');
 });
+
+it('leaves a value that starts with a dash as it was typed', () => {
+  expect(parse('-kubeconfig -odd-name -leader-elect -log-level warn')).toMatchObject({
+    kubeconfig: '-odd-name',
+    leaderElect: true,
+    logLevel: 'warn',
+  });
+});

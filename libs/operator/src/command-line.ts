@@ -41,7 +41,7 @@ export function parseCommandLine<F extends Flags>(
     command.addOption(optionFor(key, definition).argParser(collect));
   }
   try {
-    command.parse(withTwoDashes(args), { from: 'user' });
+    command.parse(withTwoDashes(args, command.options), { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return undefined;
     throw new UsageError(plainly(asError(error).message));
@@ -64,8 +64,13 @@ function optionFor(key: string, { description, form, defaultText }: Flag<unknown
 }
 
 /** Go programs take `-name` as well as `--name`, and their users' manifests have both. */
-function withTwoDashes(args: readonly string[]): string[] {
-  return args.map((arg) => (/^-[a-z][a-z-]+(=|$)/.test(arg) ? `-${arg}` : arg));
+function withTwoDashes(args: readonly string[], options: readonly Option[]): string[] {
+  let isValue = false;
+  return args.map((typed) => {
+    const arg = !isValue && /^-[a-z][a-z-]+(=|$)/.test(typed) ? `-${typed}` : typed;
+    isValue = !isValue && options.some(({ long, required }) => required && long === arg);
+    return arg;
+  });
 }
 
 /** One line, and without the value of a misspelt flag, which may be a password. */

@@ -84,6 +84,25 @@ it('runs again after a conflict without calling it an error', async () => {
   ]);
 });
 
+it('reports a write that stays outdated, such as one to a missing namespace', async () => {
+  const status = { message: 'namespaces "gone" not found', details: { name: 'gone' } };
+  const missing = new ApiError({ method: 'PATCH', subject: 'pods' }, 404, status);
+  const { logs } = await passesOf(failing(missing), 29_000);
+  expect(logs).toEqual([]);
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(logs).toMatchObject([{ error: 'step: namespaces "gone" not found' }]);
+});
+
+it.each([
+  ['returns nothing', () => undefined, 'step: It returned no outcome'],
+  ['asks for a delay that is no number', () => requeueAfter(NaN), 'step: The delay'],
+])('backs off from a step that %s, and names it', async (_, run, message) => {
+  const bounded = (_, count) => (count < 10 ? run() : continueProcessing());
+  const { seconds, logs } = await passesOf(bounded, 3500);
+  expect(seconds()).toEqual([0, 1, 3]);
+  expect(logs[0].error).toContain(message);
+});
+
 it('survives a bug in a step, and logs its stack', async () => {
   const { logs, metric } = await passesOf((context) => context.missing.field, 500);
   expect(logs[0].stack).toContain('controller.test.ts');

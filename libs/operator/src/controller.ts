@@ -41,6 +41,9 @@ interface Pass {
   readonly ended: Promise<void>;
 }
 
+/** A cache catches up long before this, so the cause is another, such as a missing namespace. */
+const MAX_QUIETLY_STALE_MS = 30_000;
+
 /** Runs a task for each key that its triggers queue. */
 export class Controller {
   readonly #definition: ControllerDefinition;
@@ -50,6 +53,7 @@ export class Controller {
   readonly #queue = new WorkQueue(() => this.#wake());
   readonly #passes = new Map<string, Pass>();
   readonly #failures = new Map<string, number>();
+  readonly #staleSinceMs = new Map<string, number>();
   #stopTriggers: (() => void)[] = [];
   #active = false;
   #waking = false;
@@ -127,6 +131,13 @@ export class Controller {
   }
 
   #settle(work: Work, outcome: Outcome, logger: Logger): Result {
+    if (outcome.kind !== 'error' || !isStale(outcome.error)) {
+      this.#staleSinceMs.delete(work.key);
+    } else if (this.#staleForMs(work.key) < MAX_QUIETLY_STALE_MS) {
+      logger.debug({ error: outcome.error.message }, 'Read an outdated object');
+      this.#backOff(work);
+      return 'requeue';
+    }
     if (outcome.kind === 'error') return this.#settleError(work, outcome.error, logger);
     if (outcome.kind === 'requeue' && outcome.afterMs === undefined) {
       this.#backOff(work);
@@ -141,11 +152,6 @@ export class Controller {
 
   #settleError(work: Work, error: Error, logger: Logger): Result {
     const causes = causesOf(error);
-    if (causes.every((cause) => cause instanceof ApiError && cause.stale)) {
-      logger.debug({ error: error.message }, 'Read an outdated object');
-      this.#backOff(work);
-      return 'requeue';
-    }
     const bug = causes.find(isBug);
     logger.error({ error: error.message, stack: bug?.stack }, 'Reconcile failed');
     this.#metrics.faulted('error');
@@ -159,6 +165,12 @@ export class Controller {
     return 'error';
   }
 
+  #staleForMs(key: string): number {
+    const sinceMs = this.#staleSinceMs.get(key) ?? performance.now();
+    this.#staleSinceMs.set(key, sinceMs);
+    return performance.now() - sinceMs;
+  }
+
   #backOff({ key, priority }: Work): void {
     const { firstMs, maxMs } = this.#definition.backoff ?? { firstMs: 5, maxMs: 1_000_000 };
     const failures = this.#failures.get(key) ?? 0;
@@ -170,6 +182,10 @@ export class Controller {
 
 function secondsSince(startedMs: number): number {
   return (performance.now() - startedMs) / 1000;
+}
+
+function isStale(error: Error): boolean {
+  return causesOf(error).every((cause) => cause instanceof ApiError && cause.stale);
 }
 
 /** What Go would call a panic. */

@@ -28,6 +28,8 @@ export interface ManagerOptions {
 }
 
 const DRAIN_TIMEOUT_MS = 30_000;
+/** Events are worth less than a prompt handover. */
+const FLUSH_TIMEOUT_MS = 2000;
 
 /** The life of an operator: start, sync, lead, drain, stop. */
 export class Manager implements Operator {
@@ -148,7 +150,7 @@ export class Manager implements Operator {
     jobs.abort();
     await Promise.all(running);
     await Promise.all(this.#clusters.map((cluster) => cluster.stop()));
-    await this.events.flush();
+    await Promise.race([this.events.flush(), delay(FLUSH_TIMEOUT_MS)]);
     if (!renewing) return;
     renewal.abort();
     await renewing;

@@ -11,7 +11,10 @@ interface ChangesOptions<T> {
   readonly map?: (object: T) => Iterable<string>;
   /** Which updates matter. Additions and deletions always do. */
   readonly when?: (previous: T, current: T) => boolean;
-  /** For a controller that already knows what it wrote, and need not run again because of it. */
+  /**
+   * Saves the pass that a create, a delete, or a write under the cached `resourceVersion` would
+   * cause. Only a saving: a write that the watch reports before its answer comes still queues keys.
+   */
   readonly ignoreOwnWrites?: boolean;
 }
 

@@ -22,6 +22,8 @@ export function requeue(): Outcome {
 
 /** End this pass and start another after the delay, or sooner if something changes. */
 export function requeueAfter(delayMs: number): Outcome {
+  // Taken as no delay, it would make the key spin.
+  if (Number.isNaN(delayMs)) throw new RangeError('The delay of a requeue is not a number');
   return { kind: 'requeue', afterMs: Math.max(0, delayMs) };
 }
 

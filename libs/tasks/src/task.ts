@@ -38,7 +38,7 @@ export async function runTask(task: Task, context: RuntimeContext): Promise<Outc
   let outcome: Outcome;
   try {
     context.signal.throwIfAborted();
-    outcome = await task.run(context);
+    outcome = checked(await task.run(context));
   } catch (error) {
     outcome = requeueWithError(error);
   }
@@ -49,6 +49,12 @@ export async function runTask(task: Task, context: RuntimeContext): Promise<Outc
   context.logger.debug({ step: task.name, outcome: outcome.kind, durationMs }, 'Step ended');
   context.onStep?.(task.name, outcome, durationMs / 1000);
   return outcome;
+}
+
+/** For steps that the compiler has not seen. */
+function checked(outcome: Outcome | undefined): Outcome {
+  if (outcome?.kind) return outcome;
+  throw new TypeError('It returned no outcome: end it with one, such as continueProcessing()');
 }
 
 function namesItsStep(error: unknown): boolean {
