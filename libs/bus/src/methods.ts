@@ -85,14 +85,10 @@ function knownTimeouts(timeouts: PipelineSpec['timeouts'] = {}): Record<string, 
   );
 }
 
-function specFrom({
-  resolver = '',
-  resolverParams = [],
-  params = {},
-  serviceAccount,
-  timeouts: sentTimeouts,
-}: keelson.v1.InternalRequestSpec.$Properties): PipelineSpec {
-  const timeouts = knownTimeouts(sentTimeouts);
+/** A spec that was not sent is null, whatever the generated type says. */
+function specFrom(sent: keelson.v1.InternalRequestSpec.$Properties | null): PipelineSpec {
+  const { resolver = '', resolverParams = [], params = {}, serviceAccount } = sent ?? {};
+  const timeouts = knownTimeouts(sent?.timeouts);
   return {
     pipeline: {
       pipelineRef: {
@@ -124,11 +120,8 @@ export const runPipeline: Method<PipelineCall, PipelineProgress> = {
         },
       }),
     decode(bytes) {
-      const call = wire.RunPipelineRequest.decode(bytes);
-      const { key, started, labels } = call;
-      // The generated class is typed as if a message field were always there.
-      const { spec }: keelson.v1.RunPipelineRequest.$Properties = call;
-      return { key, spec: specFrom(spec ?? {}), started, labels: { ...labels } };
+      const { key, spec, started, labels } = wire.RunPipelineRequest.decode(bytes);
+      return { key, spec: specFrom(spec), started, labels: { ...labels } };
     },
   },
   response: {
