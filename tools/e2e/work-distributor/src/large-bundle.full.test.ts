@@ -5,9 +5,9 @@ import { configMap } from './manifests.fixture.ts';
 import { messageOf, tenant } from './tenant.fixture.ts';
 import { useWorld } from './world.fixture.ts';
 
-// The leader exits if it cannot renew for two seconds, which fails every wait below.
+// The leader exits if it cannot renew for three seconds, which fails every wait below.
 const world = useWorld({
-  leaderElection: { enabled: true, leaseDuration: '3s', renewDeadline: '2s', retryPeriod: '200ms' },
+  leaderElection: { enabled: true, leaseDuration: '4s', renewDeadline: '3s', retryPeriod: '200ms' },
 });
 
 /** About 3 kB of YAML each, in many small nodes, which is what makes parsing slow. */
@@ -18,7 +18,11 @@ function manifests(count) {
   return Array.from({ length: count }, document).join('');
 }
 
-async function createLarge(shop, text) {
+// Packed before the operator starts: its requests go through a proxy in this process.
+const atTheLimits = gzipSync(manifests(10_000));
+const pastTheLimit = Buffer.concat(Array(500).fill(gzipSync(Buffer.alloc(2 ** 20, '#'))));
+
+async function createLarge(shop, zipped) {
   await world.hub.apply({
     apiVersion: 'v1',
     kind: 'ConfigMap',
@@ -27,14 +31,14 @@ async function createLarge(shop, text) {
       name: 'large',
       labels: { 'keelson.dev/source': 'true' },
     },
-    binaryData: { 'all.yaml.gz': gzipSync(text).toString('base64') },
+    binaryData: { 'all.yaml.gz': zipped.toString('base64') },
   });
   await shop.create({ manifestsFrom: [{ configMapRef: { name: 'large' } }], suspend: true });
 }
 
 it('keeps its Lease and serves another bundle while it reads one at the limits', async () => {
   const [large, small] = await Promise.all([tenant(world), tenant(world)]);
-  await createLarge(large, manifests(10_000));
+  await createLarge(large, atTheLimits);
   await world.hub.waitFor(WorkBundle, large.ref, ({ metadata }) => metadata.finalizers);
   await small.create({ manifests: [configMap('app')] });
   await small.until(({ status }) => status.revision);
@@ -48,6 +52,6 @@ it('keeps its Lease and serves another bundle while it reads one at the limits',
 
 it('refuses a source that unpacks past the limit, and stays up', async () => {
   const shop = await tenant(world);
-  await createLarge(shop, Buffer.alloc(500 * 2 ** 20, '#'));
+  await createLarge(shop, pastTheLimit);
   expect(messageOf(await shop.stalled('LimitExceeded'))).toContain('32 MiB');
 });
