@@ -78,7 +78,7 @@ const CLUSTER_DELETING: Trouble = {
 function confirmationFor(pending: readonly ClusterStatus[], rules: RemovalRules): Trouble {
   const excess = rules.anyStays
     ? `more than maxRemovals (${rules.maxRemovals}) allows`
-    : 'and no other cluster has it';
+    : 'which would leave it on no cluster';
   return {
     reason: 'RemovalNeedsConfirmation',
     message: `The bundle would be removed from ${listNames(pending)}, ${excess}. Correct the targets, or annotate the bundle with ${CONFIRM_REMOVAL_ANNOTATION}=${rules.generation}`,
