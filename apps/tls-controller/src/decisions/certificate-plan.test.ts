@@ -103,6 +103,51 @@ describe('a Secret that two policies claim', () => {
   });
 });
 
+describe('listeners that share a Secret', () => {
+  const sharing = (...hostnames) =>
+    gateway(
+      'gw',
+      hostnames.map((hostname, index) => https(`l${index}`, ['tls'], hostname)),
+    );
+
+  it.each([
+    [['a.shop.io', '*.shop.io', '*.shop.io'], ['*.shop.io']],
+    [
+      ['*.shop.io', 'shop.io'],
+      ['*.shop.io', 'shop.io'],
+    ],
+    [
+      ['*.shop.io', 'a.b.shop.io'],
+      ['*.shop.io', 'a.b.shop.io'],
+    ],
+    [
+      ['*.shop.io', '*.b.shop.io', 'a.b.shop.io'],
+      ['*.shop.io', '*.b.shop.io'],
+    ],
+  ])('for %j get a Certificate for %j', (hostnames, dnsNames) => {
+    const model = new Model(issuer(), sharing(...hostnames), policy('p', 'gw'));
+    expect(model.get('Certificate', 'gw-l0').spec.dnsNames).toEqual(dnsNames);
+  });
+
+  it('cause no re-issue when one joins under a wildcard', () => {
+    const model = healthy(sharing('*.shop.io'));
+    expect(model.writesOf(() => model.put(sharing('*.shop.io', 'a.shop.io')))).toEqual([]);
+  });
+
+  it('keep their hostnames when one of them gets a policy of its own', () => {
+    const model = healthy(sharing('a.shop.io', 'b.shop.io'));
+    expect(model.writesOf(() => model.put(policy('own', 'gw#l1')))).toEqual([]);
+    expect(model.condition('own', 'Enforced').message).toContain('held by TLSPolicy shop/p');
+  });
+
+  it("stay covered under another policy when the holder's wildcard is narrowed", () => {
+    const model = healthy(sharing('*.shop.io', 'b.shop.io'))
+      .apply(policy('own', 'gw#l1'))
+      .apply(sharing('a.shop.io', 'b.shop.io'));
+    expect(model.certificates()).toEqual({ 'gw-l0': 'p tls a.shop.io,b.shop.io' });
+  });
+});
+
 describe('names', () => {
   const names = (model) => Object.keys(model.certificates());
 

@@ -6,6 +6,7 @@ import {
   type ListenerNode,
   type PolicyNode,
 } from '../graph/nodes.ts';
+import { covers, fewestNames } from './hostnames.ts';
 import { isOwnedBy, owningPolicy } from './ownership.ts';
 
 /** One listener's wish to have one Secret filled. */
@@ -37,20 +38,20 @@ export function settleSecret(
   const ours = certificates.filter(({ object }) => owningPolicy(object)).sort(byGripOnSecret);
   const strangers = certificates.filter(({ object }) => !owningPolicy(object));
   const kept = ours[0]?.object;
-  const isServed = ({ hostname }: Claim): boolean =>
-    kept?.spec.dnsNames?.includes(hostname) ?? false;
+  const issuedFor = kept?.spec.dnsNames ?? [];
 
   const bySeniorPolicy = claims.toSorted((a, b) => bySeniority(a.policy, b.policy));
   const { policy } =
     bySeniorPolicy.find((claim) => kept && isOwnedBy(kept, claim.policy.object)) ??
     // A listener that passes to another policy takes its Secret along.
-    bySeniorPolicy.find(isServed) ??
+    bySeniorPolicy.find(({ hostname }) => issuedFor.includes(hostname)) ??
     bySeniorPolicy.find((claim) => claim.spec) ??
     claims[0];
 
   const isHolder = (claim: Claim): boolean => claim.policy.id === policy.id;
-  const covered = claims.filter((claim) => isHolder(claim) || (!claim.spec && isServed(claim)));
-  const hostnames = [...new Set(covered.map(({ hostname }) => hostname))];
+  // Another policy's listener gains no name, but to drop one that it has would break its TLS.
+  const served = claims.filter((claim) => isHolder(claim) || covers(issuedFor, claim.hostname));
+  const hostnames = fewestNames(served.map(({ hostname }) => hostname));
   return { holder: claims.find(isHolder) ?? claims[0], claims, hostnames, ours, strangers };
 }
 
