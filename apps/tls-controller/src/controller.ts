@@ -1,41 +1,38 @@
-import { reconciledKey, type ControllerDefinition } from '@keelson/operator';
-import { operation, runTask, stopProcessing, workflow } from '@keelson/tasks';
-import { ScopeLocks } from './graph/scope-locks.ts';
-import { ensureCertificates } from './operations/ensure-certificates.ts';
-import { ensureOrphansDeleted } from './operations/ensure-orphans-deleted.ts';
-import { ensureRouteMarked } from './operations/ensure-route-marked.ts';
-import { ensureStatus } from './operations/ensure-status.ts';
-import { ensureValidated } from './operations/ensure-validated.ts';
-import { scopeKey, type Dependencies } from './operations/pass.ts';
+import type { ControllerDefinition } from '@keelson/operator';
+import { workflow } from '@keelson/tasks';
+import { ensureCertificatesAreApplied } from './operations/ensure-certificates-are-applied.ts';
+import { ensureOrphansAreDeleted } from './operations/ensure-orphans-are-deleted.ts';
+import { ensurePoliciesAreValidated } from './operations/ensure-policies-are-validated.ts';
+import { ensureRouteIsMarked } from './operations/ensure-route-is-marked.ts';
+import { ensureStatusIsCurrent } from './operations/ensure-status-is-current.ts';
+import { inLockedScope } from './operations/in-locked-scope.ts';
+import type { Service } from './service.ts';
 
 const backoff = { firstMs: 50, maxMs: 60_000 };
 
 /** One pass settles one scope: a Gateway, its policies and its Certificates, and any rivals. */
-export function policyController(dependencies: Dependencies): ControllerDefinition {
-  const steps = workflow('tls', {
-    precondition: ensureValidated(dependencies),
-    tasks: [ensureCertificates(dependencies), ensureOrphansDeleted(dependencies)],
-    postcondition: ensureStatus(dependencies),
-  });
-
-  const { watched } = dependencies;
-  const locks = new ScopeLocks(watched.graph);
-  const task = operation('lock scope', async (context) => {
-    const outcome = await locks.withScope(context.state.get(reconciledKey), (scope) => {
-      context.state.set(scopeKey, scope);
-      return runTask(steps, context);
-    });
-    return outcome ?? stopProcessing();
-  });
-  return { name: 'tlspolicy', triggers: [watched.trigger('scopes')], task, backoff };
+export function policyController(service: Service): ControllerDefinition {
+  return {
+    name: 'tlspolicy',
+    triggers: [service.watched.trigger('scopes')],
+    backoff,
+    task: inLockedScope(
+      service,
+      workflow('tlspolicy', {
+        precondition: ensurePoliciesAreValidated(service),
+        tasks: [ensureCertificatesAreApplied(service), ensureOrphansAreDeleted(service)],
+        postcondition: ensureStatusIsCurrent(service),
+      }),
+    ),
+  };
 }
 
 /** Routes have their own queue: one may hang off many Gateways, and must not tie them together. */
-export function routeController(dependencies: Dependencies): ControllerDefinition {
+export function routeController(service: Service): ControllerDefinition {
   return {
     name: 'route',
-    triggers: [dependencies.watched.trigger('routes')],
-    task: ensureRouteMarked(dependencies),
+    triggers: [service.watched.trigger('routes')],
     backoff,
+    task: ensureRouteIsMarked(service),
   };
 }

@@ -11,7 +11,7 @@ import { verdictOn } from './decisions/policy-status.ts';
 import { idOf } from './graph/nodes.ts';
 import { scopeAround } from './graph/scope.ts';
 import { Snapshot } from './graph/snapshot.ts';
-import type { Dependencies } from './operations/pass.ts';
+import type { Service } from './service.ts';
 
 const MAX_READS_AT_ONCE = 8;
 
@@ -21,7 +21,7 @@ const MAX_READS_AT_ONCE = 8;
  */
 export async function checkPolicy(
   ref: ObjectRef & { readonly namespace: string },
-  { cluster, watched }: Dependencies,
+  { cluster, watched }: Service,
   context: RuntimeContext,
 ): Promise<GateVerdict> {
   const { graph, missing } = watched;

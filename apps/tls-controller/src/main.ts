@@ -18,18 +18,18 @@ if (process.argv[2] === 'topology') {
     name: 'tls-controller',
     description: 'Keeps a cert-manager Certificate for each TLS listener that a TLSPolicy covers.',
     flags,
-    setUp(operator, settings) {
+    setUp(operator, flags) {
       const { cluster, events, logger, registry } = operator;
-      const watched = new WatchedGraph(cluster, settings.watchNamespace);
-      const dependencies = { cluster, events, watched };
-      operator.control(policyController(dependencies));
-      operator.control(routeController(dependencies));
-      registerMetrics(registry, dependencies);
+      const watched = new WatchedGraph(cluster, flags.watchNamespace);
+      const service = { cluster, events, watched };
+      operator.control(policyController(service));
+      operator.control(routeController(service));
+      registerMetrics(registry, service);
 
-      const bus = joinBus(operator, settings);
+      const bus = joinBus(operator, flags);
       bus.announce(cluster.cache(policies), describePolicy);
       bus.serve(checkGate.TLSPolicy, ({ name }, { namespace, signal }) =>
-        checkPolicy({ namespace, name }, dependencies, createContext({ logger, signal })),
+        checkPolicy({ namespace, name }, service, createContext({ logger, signal })),
       );
     },
   });

@@ -1,12 +1,12 @@
 import { Counter, Gauge, type Registry } from 'prom-client';
 import { describePolicy } from './announce.ts';
-import type { Dependencies } from './operations/pass.ts';
+import type { Service } from './service.ts';
 import { policies } from './views.ts';
 
 type Sample = [labels: Record<string, string>, value: number];
 
 /** All are worked out when they are scraped. The `kuadrant_` ones keep Kuadrant's dashboards working. */
-export function registerMetrics(registry: Registry, { cluster, watched }: Dependencies): void {
+export function registerMetrics(registry: Registry, { cluster, watched }: Service): void {
   const gauge = (
     name: string,
     help: string,

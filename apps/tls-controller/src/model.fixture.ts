@@ -2,7 +2,7 @@ import { findCondition, jsonEqual } from '@keelson/kube';
 import { routeParents } from './decisions/affected.ts';
 import { planScope } from './decisions/plan.ts';
 import { policyStatus } from './decisions/policy-status.ts';
-import { trackChange } from './graph/changes.ts';
+import { applyChange, trackChange } from './graph/changes.ts';
 import { graphOf } from './graph/links.ts';
 import { idOf, isRoute } from './graph/nodes.ts';
 import { scopeAround } from './graph/scope.ts';
@@ -22,8 +22,8 @@ export class Model {
     this.apply(...objects);
   }
 
-  /** Creates or edits an object, as the API server would. */
-  put(object) {
+  /** Creates or edits an object, as the API server would. As in the controller, `quiet` queues nothing. */
+  put(object, { quiet = false } = {}) {
     const before = this.objects.get(idOfObject(object));
     const after = JSON.parse(JSON.stringify({ status: before?.status, ...object }));
     const tick = ++this.#clock;
@@ -37,7 +37,8 @@ export class Model {
     };
     if (before) after.metadata.creationTimestamp = before.metadata.creationTimestamp;
     this.objects.set(idOfObject(object), after);
-    this.#track(before, after);
+    if (quiet) applyChange(this.facts.graph, before, after);
+    else this.#track(before, after);
     return after;
   }
 
@@ -89,7 +90,7 @@ export class Model {
     for (const { certificate, existing } of wanted) {
       if (certificate === existing) continue;
       this.writes.push(`${existing ? 'update' : 'create'} ${certificate.metadata.name}`);
-      written.set(certificate.metadata.name, this.put(certificate));
+      written.set(certificate.metadata.name, this.put(certificate, { quiet: !existing }));
     }
     for (const orphan of orphans) {
       this.writes.push(`delete ${orphan.metadata.name}`);
@@ -132,7 +133,7 @@ export class Model {
   #writeStatus(object, status) {
     if (jsonEqual(object.status ?? {}, status ?? {})) return;
     this.writes.push(`status ${object.kind} ${object.metadata.name}`);
-    this.put({ ...object, status });
+    this.put({ ...object, status }, { quiet: true });
   }
 
   #track(before, after) {

@@ -31,7 +31,7 @@ const listener = fc.oneof(
       .tuple(
         listenerName,
         fc.array(secret, { minLength: 1, maxLength: 2 }),
-        fc.constantFrom('x', 'y', 'w', ''),
+        fc.constantFrom('x.io', 'y.io', '*.io', 'w', ''),
       )
       .map((args) => https(...args)),
   },

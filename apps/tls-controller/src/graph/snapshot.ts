@@ -53,4 +53,15 @@ export class Snapshot {
     ]);
     return policy;
   }
+
+  /** Takes in every Gateway and policy of a namespace, those outside the scopes too. */
+  async refreshNamespace(namespace: string | undefined): Promise<void> {
+    const lists = await Promise.all([
+      this.#loader.live.list(Gateway, { namespace }, this.#context),
+      this.#loader.live.list(TLSPolicy, { namespace }, this.#context),
+    ]);
+    for (const live of lists.flat()) {
+      applyChange(this.graph, this.graph.get(idOf(live, live.metadata))?.object, live);
+    }
+  }
 }

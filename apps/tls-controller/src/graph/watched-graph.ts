@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { Certificate } from '@keelson/apis/cert-manager';
 import {
   jsonEqual,
   updateStatus,
@@ -15,7 +16,7 @@ import type { Dependency, Facts } from '../decisions/acceptance.ts';
 import * as views from '../views.ts';
 import { allWork, applyChange, trackChange, type Work } from './changes.ts';
 import { graphOf } from './links.ts';
-import type { GraphObject } from './nodes.ts';
+import { idOf, type GraphObject } from './nodes.ts';
 
 /** The graph of a cluster, kept in step with its caches on every replica. */
 export class WatchedGraph implements Facts {
@@ -25,6 +26,7 @@ export class WatchedGraph implements Facts {
   readonly #dependencies: [Dependency, Pick<Cache, 'installed' | 'onStatusChange'>[]][];
   readonly #events = new EventEmitter<{ work: [Work] }>();
   readonly #sentStatus = new WeakMap<KubeObject, unknown>();
+  readonly #creating = new Set<string>();
 
   /** No namespaces means all of them. */
   constructor(cluster: Cluster, namespaces: readonly string[]) {
@@ -75,6 +77,20 @@ export class WatchedGraph implements Facts {
   }
 
   /**
+   * Queues nothing for the new Certificate, since the pass that creates it also reports on it.
+   * If someone else's gets there first, this call fails, and that brings the next pass.
+   */
+  async createCertificate(certificate: Certificate, call: CallOptions): Promise<Certificate> {
+    const id = idOf(Certificate, certificate.metadata);
+    this.#creating.add(id);
+    try {
+      return await this.#cluster.client.create(Certificate, certificate, call);
+    } finally {
+      this.#creating.delete(id);
+    }
+  }
+
+  /**
    * Writes a status if it differs, and queues nothing for that write. A status that quotes an error
    * would otherwise cause the next attempt at once, and so defeat the backoff.
    */
@@ -105,8 +121,13 @@ export class WatchedGraph implements Facts {
 
   /** Judged by content, since the watch may bring a write back before its answer comes. */
   #isEcho(previous: GraphObject | undefined, current: GraphObject | undefined): boolean {
-    if (!previous || !current || !this.#sentStatus.has(previous)) return false;
+    if (!current) return false;
     const status = 'status' in current ? current.status : undefined;
+    if (!previous) {
+      const isUntouched = status === undefined && current.metadata.generation === 1;
+      return isUntouched && this.#creating.has(idOf(current, current.metadata));
+    }
+    if (!this.#sentStatus.has(previous)) return false;
     return !specChanged(previous, current) && jsonEqual(this.#sentStatus.get(previous), status);
   }
 

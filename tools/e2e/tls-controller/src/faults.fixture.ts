@@ -1,7 +1,7 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { Gateway } from '@keelson/apis/gateway';
 import { refuse } from '@keelson/servers';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { gateway, https, kuadrantCertificate, policy, route } from './objects.fixture.ts';
 import { idle } from './world.fixture.ts';
 
@@ -31,12 +31,19 @@ export function refusedWriteScenarios(world) {
         request.resource === resource &&
         ['update', 'patch'].includes(request.verb);
       const rule = world.service.proxy.inject(refuse(409), isEdit, 2);
+      // A quick issuance would leave the policy's status as it is, with no write to refuse.
+      const issue = world.certManager.hold(site.namespace);
       await site.apply(gateway('gw', [https('web', ['web-tls'], 'new.example.com')]));
       await site.has('gw-web p web-tls new.example.com');
-      await world.cluster.waitForCondition(Gateway, site.ref('gw'), {
-        type: 'kuadrant.io/TLSPolicyAffected',
-      });
-      await world.cluster.until('both conflicts are past', () => rule.hits === 2);
+      await world.cluster.waitFor(Gateway, site.ref('gw'), ({ status }) =>
+        status.conditions.some(
+          ({ type, observedGeneration }) =>
+            type === 'kuadrant.io/TLSPolicyAffected' && observedGeneration === 2,
+        ),
+      );
+      await site.unenforced('p', 'not ready');
+      expect(rule.hits).toBe(2);
+      issue();
       await site.enforced('p');
       const sent = world.service.proxy.writes.filter(
         ({ namespace }) => namespace === site.namespace,
@@ -79,6 +86,7 @@ export function interruptionScenarios(world) {
     const site = await world.site();
     await site.protect();
     const release = proxy.watches.hold({ resource: 'gateways' });
+    onTestFinished(release);
     await site.apply(gateway('next', [https('web')]), policy('p', 'next'));
     const checks = () =>
       proxy.requests.filter(({ verb, name }) => verb === 'get' && name === 'next');
@@ -86,6 +94,26 @@ export function interruptionScenarios(world) {
     release();
     await site.enforced('p');
     expect(site.writes()).toEqual(['create']);
+  });
+
+  it('deletes nothing while a lagging watch hides the policy that has taken a Secret over', async () => {
+    const { proxy } = world.service;
+    const site = await world.site();
+    await site.protect();
+    await idle(world);
+    const release = proxy.watches.hold({ resource: 'tlspolicies' });
+    onTestFinished(release);
+    await site.apply(gateway('next', [https('web')]), policy('heir', 'next'));
+    await site.delete(Gateway, 'gw');
+    const checks = () =>
+      proxy.requests.filter(
+        ({ verb, namespace }) => verb === 'list' && namespace === site.namespace,
+      );
+    await world.cluster.until('the controller has looked twice', () => checks().length >= 4);
+    release();
+    await site.enforced('heir');
+    expect(site.writes()).toEqual(['create', 'update gw-web']);
+    expect(site.issuances()).toEqual(['gw-web']);
   });
 
   it.each(['gateways', 'tlspolicies'])(

@@ -4,11 +4,11 @@ import { reconciledKey } from '@keelson/operator';
 import { continueProcessing, operation, stopProcessing, type Task } from '@keelson/tasks';
 import { routeParents } from '../decisions/affected.ts';
 import { isRoute } from '../graph/nodes.ts';
-import type { Dependencies } from './pass.ts';
+import type { Service } from '../service.ts';
 
 /** Says in a route's status which policies affect it. */
-export function ensureRouteMarked({ watched }: Dependencies): Task {
-  return operation('ensure route marked', async (context) => {
+export function ensureRouteIsMarked({ watched }: Service): Task {
+  return operation('ensureRouteIsMarked', async (context) => {
     const route = watched.graph.get(context.state.get(reconciledKey));
     if (!route || !isRoute(route)) return stopProcessing();
 

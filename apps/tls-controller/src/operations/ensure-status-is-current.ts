@@ -2,18 +2,19 @@ import { Gateway } from '@keelson/apis/gateway';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
 import { findCondition } from '@keelson/kube';
 import { mergeOutcomes, operation, type RuntimeContext, type Task } from '@keelson/tasks';
+import { attemptEach } from '../attempt-each.ts';
 import type { Assessment } from '../decisions/assessment.ts';
 import { policyStatus } from '../decisions/policy-status.ts';
-import { attemptEach, planKey, writeResultsKey, type Dependencies } from './pass.ts';
+import { planKey, writeResultsKey, type Service } from '../service.ts';
 
 /** Reports on each policy, and marks the Gateways and listeners that policies affect. */
-export function ensureStatus(dependencies: Dependencies): Task {
-  return operation('ensure status', async (context) => {
+export function ensureStatusIsCurrent(service: Service): Task {
+  return operation('ensureStatusIsCurrent', async (context) => {
     const { assessments, gateways } = context.state.get(planKey);
     const outcomes = await Promise.all([
-      attemptEach(assessments, (assessment) => report(assessment, dependencies, context)),
+      attemptEach(assessments, (assessment) => report(assessment, service, context)),
       attemptEach(gateways, ({ gateway, status }) =>
-        dependencies.watched.writeStatus(Gateway, gateway, status, context),
+        service.watched.writeStatus(Gateway, gateway, status, context),
       ),
     ]);
     return mergeOutcomes(outcomes);
@@ -22,7 +23,7 @@ export function ensureStatus(dependencies: Dependencies): Task {
 
 async function report(
   assessment: Assessment,
-  { watched, events }: Dependencies,
+  { watched, events }: Service,
   context: RuntimeContext,
 ): Promise<void> {
   const results = context.state.get(writeResultsKey);

@@ -1,14 +1,16 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { ApiError, isAlreadyExists, keyOf } from '@keelson/kube';
 import { asError, mergeOutcomes, operation, requeue, type Task } from '@keelson/tasks';
-import { attemptEach, planKey, writeResultsKey, type Dependencies } from './pass.ts';
+import { attemptEach } from '../attempt-each.ts';
+import { planKey, writeResultsKey, type Service } from '../service.ts';
 
 /**
  * Creates the wanted Certificates that are missing and updates those that differ. An update carries
  * the version that the plan saw, so it cannot land on a Certificate that has changed hands.
+ * It is no `applyTask`, which neither hands an object to a new owner nor tells which write failed.
  */
-export function ensureCertificates({ cluster: { client } }: Dependencies): Task {
-  return operation('ensure certificates', async (context) => {
+export function ensureCertificatesAreApplied({ cluster, watched }: Service): Task {
+  return operation('ensureCertificatesAreApplied', async (context) => {
     const due = context.state
       .get(planKey)
       .wanted.filter((each) => each.certificate !== each.existing);
@@ -18,10 +20,10 @@ export function ensureCertificates({ cluster: { client } }: Dependencies): Task 
     const outcome = await attemptEach(due, async ({ certificate, existing }) => {
       const { name } = certificate.metadata;
       try {
-        results.set(
-          name,
-          await client[existing ? 'update' : 'create'](Certificate, certificate, context),
-        );
+        const stored = existing
+          ? await cluster.client.update(Certificate, certificate, context)
+          : await watched.createCertificate(certificate, context);
+        results.set(name, stored);
         const message = existing ? 'Updated a Certificate' : 'Created a Certificate';
         context.logger.info({ certificate: keyOf(certificate) }, message);
       } catch (error) {

@@ -1,13 +1,13 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { planScope } from '../decisions/plan.ts';
-import { planKey, scopeKey, type Dependencies } from './pass.ts';
+import { planKey, scopeKey, type Service } from '../service.ts';
 
 /**
  * Judges each policy of the scope (target, conflicts, issuer kind, issuer present), and plans what
  * follows from that. A rejected policy is a result, not an error: the later steps still run.
  */
-export function ensureValidated({ watched }: Dependencies): Task {
-  return operation('ensure validated', ({ state }) => {
+export function ensurePoliciesAreValidated({ watched }: Service): Task {
+  return operation('ensurePoliciesAreValidated', ({ state }) => {
     state.set(planKey, planScope(watched, state.get(scopeKey)));
     return continueProcessing();
   });
