@@ -129,6 +129,15 @@ export function upgrades(world) {
     await site.install(release(OLD), gitlab());
     site.pods({ image: NEW.version }, 'ErrImagePull');
     await site.apply(webservice(NEW));
+    // An edit that races the start of a rollout can keep its controller from ever timing it.
+    await world.cluster.waitFor(
+      Deployment,
+      site.ref('gitlab-webservice'),
+      ({ status }) => conditionOf(status, 'Progressing').reason !== 'NewReplicaSetAvailable',
+    );
+    await world.cluster.until('the image is named', () =>
+      conditionOf(site.statuses().at(-1), 'Progressing').message.includes('cannot pull'),
+    );
     await world.cluster.patch(Deployment, site.ref('gitlab-webservice'), {
       spec: { progressDeadlineSeconds: 1 },
     });
