@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
 import type { ManagedCluster } from '@keelson/apis/ocm';
-import { type ClusterStep, nextStep } from '@keelson/manifests';
+import { type ClusterStep, nextStep } from '@keelson/manifests/internal';
 import type { WorkStep } from '@keelson/manifestwork';
 import type { RuntimeContext } from '@keelson/tasks';
 import type { Memo } from './memory.ts';

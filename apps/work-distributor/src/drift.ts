@@ -1,5 +1,5 @@
 import type { ClusterStatus } from '@keelson/apis/keelson';
-import { digest, isTerminating } from '@keelson/manifestwork';
+import { digest, isTerminating } from '@keelson/manifestwork/internal';
 import { hasWrites } from './cluster-step.ts';
 import type { Pass } from './pass.ts';
 

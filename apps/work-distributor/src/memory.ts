@@ -1,4 +1,5 @@
-import type { ClusterStep, ManifestError, Release } from '@keelson/manifests';
+import type { ManifestError } from '@keelson/manifests';
+import type { ClusterStep, Release } from '@keelson/manifests/internal';
 import type { Sighting } from './rollout/progress.ts';
 
 /** A result, and a digest of everything that it was worked out from. */

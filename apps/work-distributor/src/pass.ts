@@ -1,7 +1,7 @@
 import type { ClusterStatus, WorkBundle, WorkBundleStatus } from '@keelson/apis/keelson';
 import type { ManagedCluster } from '@keelson/apis/ocm';
 import type { Stored } from '@keelson/kube';
-import type { Release } from '@keelson/manifests';
+import type { Release } from '@keelson/manifests/internal';
 import { stateKey } from '@keelson/tasks';
 import type { BundleMemory } from './memory.ts';
 import type { Roster } from './rollout/roster.ts';

@@ -1,4 +1,4 @@
-import { type ClusterStep, isAvailable } from '@keelson/manifests';
+import { type ClusterStep, isAvailable } from '@keelson/manifests/internal';
 import { asError, type RuntimeContext } from '@keelson/tasks';
 import { stepFor } from './cluster-step.ts';
 import { askGates } from './gates.ts';

@@ -1,7 +1,7 @@
 import type { WorkBundle } from '@keelson/apis/keelson';
 import type { ManagedCluster } from '@keelson/apis/ocm';
 import { jsonEqual, keyOf, type Stored } from '@keelson/kube';
-import { BUNDLE_LABEL } from '@keelson/manifests';
+import { BUNDLE_LABEL } from '@keelson/manifests/internal';
 import { changesTo, specChanged, type Trigger } from '@keelson/operator';
 import { gateKey } from './gates.ts';
 import type { Services } from './services.ts';

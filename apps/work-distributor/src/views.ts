@@ -10,7 +10,7 @@ import {
   PlacementDecision,
 } from '@keelson/apis/ocm';
 import { defineView, keyOf, type Stored } from '@keelson/kube';
-import { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleKey } from '@keelson/manifests';
+import { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleKey } from '@keelson/manifests/internal';
 import { summarize, type WorkSummary } from '@keelson/manifestwork';
 import { gateKey } from './gates.ts';
 

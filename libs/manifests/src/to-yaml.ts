@@ -1,4 +1,4 @@
-import { compareText } from '@keelson/manifestwork';
+import { compareText } from '@keelson/manifestwork/internal';
 import { DEFAULT_SCHEMA, dump, Type } from 'js-yaml';
 import { IMPLICIT_SCALARS } from './read/scalars.ts';
 

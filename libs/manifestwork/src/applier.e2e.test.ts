@@ -5,7 +5,8 @@ import { Servers, type ControlPlane } from '@keelson/servers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { manifestWorkCrd } from './crd.fixture.ts';
 import { namesIn, sized } from './hub.fixture.ts';
-import { summarize, summarizeManifest, WorkApplier, WorkBuilder } from './index.ts';
+import { summarize, WorkApplier, WorkBuilder } from './index.ts';
+import { summarizeManifest } from './internal.ts';
 
 let servers: Servers;
 let plane: ControlPlane;

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { metaForIndex, Model, namesIn, sized } from './hub.fixture.ts';
-import { summarize, summarizeManifest, WorkBuilder } from './index.ts';
+import { summarize, WorkBuilder } from './index.ts';
+import { summarizeManifest } from './internal.ts';
 
 const builder = new WorkBuilder({ limit: 1000 });
 

@@ -1,5 +1,6 @@
 import type { Manifest, ManifestWork } from '@keelson/apis/ocm';
-import { WorkBuilder, idOf, parseId, summarize, summarizeManifest } from './index.ts';
+import { WorkBuilder, idOf, summarize } from './index.ts';
+import { parseId, summarizeManifest } from './internal.ts';
 import type { BuildOptions, BuildResult } from './index.ts';
 
 export const metaForIndex = (index: number) => ({

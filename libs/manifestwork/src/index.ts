@@ -1,13 +1,8 @@
 export type { AgentReport, Feedback, ManifestReport } from './agent-report.ts';
 export { WorkApplier, type PatchOperation, type WorkOperations } from './applier.ts';
 export { WorkBuilder, type BuildOptions, type BuildResult, type MetaForIndex } from './builder.ts';
-export { compareText, digest } from './digest.ts';
 export { BuildError, WorkConflictError } from './errors.ts';
-export { describeId, groupKindOf, idOf, parseId, type ManifestId } from './identity.ts';
-export { summarizeManifest, type ManifestSummary } from './manifest-summary.ts';
-export { orphans } from './orphaning.ts';
-export { ownedMetadata } from './owned-metadata.ts';
-export { CRD, inApplyOrder } from './rank.ts';
+export { idOf, type ManifestId } from './identity.ts';
+export type { ManifestSummary } from './manifest-summary.ts';
 export type { WorkStep } from './step.ts';
-export { isTerminating, isUpToDate, summarize, type WorkSummary } from './summary.ts';
-export { checkSize } from './wanted.ts';
+export { summarize, type WorkSummary } from './summary.ts';

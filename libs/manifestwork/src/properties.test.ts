@@ -3,7 +3,8 @@ import type { Manifest } from '@keelson/apis/ocm';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { metaForIndex, Model, sized } from './hub.fixture.ts';
-import { idOf, summarizeManifest } from './index.ts';
+import { idOf } from './index.ts';
+import { summarizeManifest } from './internal.ts';
 
 const LIMIT = 2000;
 const KINDS = ['Namespace', 'ServiceAccount', 'ConfigMap', 'Deployment', 'Widget'];

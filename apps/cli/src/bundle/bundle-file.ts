@@ -1,6 +1,7 @@
 import { WorkBundle } from '@keelson/apis/keelson';
 import type { Manifest } from '@keelson/apis/ocm';
-import { decodeText, ManifestReader, MAX_BUNDLE_BYTES } from '@keelson/manifests';
+import { ManifestReader } from '@keelson/manifests';
+import { decodeText, MAX_BUNDLE_BYTES } from '@keelson/manifests/internal';
 import { readInput } from './input-files.ts';
 
 /** A bundle's sources are larger than what they hold: it is indented, or in base64. */

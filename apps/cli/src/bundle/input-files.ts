@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { MAX_BUNDLE_BYTES, type ManifestFile } from '@keelson/manifests';
+import type { ManifestFile } from '@keelson/manifests';
+import { MAX_BUNDLE_BYTES } from '@keelson/manifests/internal';
 import { note } from '../terminal.ts';
 
 const STANDARD_INPUT = '-';

@@ -2,8 +2,14 @@ import { gzipSync } from 'node:zlib';
 import { SOURCE_LABEL, type WorkBundleSpec } from '@keelson/apis/keelson';
 import type { Manifest } from '@keelson/apis/ocm';
 import type { KubeObject, NamespacedObject } from '@keelson/kube';
-import { MAX_BUNDLE_BYTES, toYaml, type Source } from '@keelson/manifests';
-import { describeId, digest, idOf, inApplyOrder, summarizeManifest } from '@keelson/manifestwork';
+import { MAX_BUNDLE_BYTES, toYaml, type Source } from '@keelson/manifests/internal';
+import { idOf } from '@keelson/manifestwork';
+import {
+  describeId,
+  digest,
+  inApplyOrder,
+  summarizeManifest,
+} from '@keelson/manifestwork/internal';
 import { note } from '../terminal.ts';
 
 export type SourceRef = NonNullable<WorkBundleSpec['manifestsFrom']>[number];

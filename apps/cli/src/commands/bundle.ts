@@ -1,13 +1,9 @@
 import { WorkBundle, type WorkBundleSpec } from '@keelson/apis/keelson';
 import type { LabelSelector } from '@keelson/kube';
-import {
-  ManifestReader,
-  readSources,
-  releaseOf,
-  type LocatedManifest,
-  type Source,
-} from '@keelson/manifests';
-import { describeId, idOf } from '@keelson/manifestwork';
+import { ManifestReader, type LocatedManifest } from '@keelson/manifests';
+import { readSources, releaseOf, type Source } from '@keelson/manifests/internal';
+import { idOf } from '@keelson/manifestwork';
+import { describeId } from '@keelson/manifestwork/internal';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readBundleFile } from '../bundle/bundle-file.ts';
 import { inputFiles } from '../bundle/input-files.ts';

@@ -1,12 +1,12 @@
 import { ManagedCluster } from '@keelson/apis/ocm';
-import { Client, keyOf, loadConnection } from '@keelson/kube';
-import { rehearse, rehearseRemoval } from '@keelson/manifests';
+import { Client, keyOf, loadConnection, safeText } from '@keelson/kube';
+import { rehearse, rehearseRemoval } from '@keelson/manifests/internal';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { examples } from '../examples.ts';
 import { fleetOf, worksOn } from '../plan/hub.ts';
 import { loadFromFile, loadFromHub, type Subject } from '../plan/load.ts';
 import { planLines } from '../plan/report.ts';
-import { note, print, safeText } from '../terminal.ts';
+import { note, print } from '../terminal.ts';
 
 interface PlanOptions {
   readonly filename?: string;

@@ -1,6 +1,7 @@
 import type { Manifest, ManifestWork } from '@keelson/apis/ocm';
-import { HASH_ANNOTATION, type Rehearsal } from '@keelson/manifests';
-import { digest, idOf, inApplyOrder, type ManifestId } from '@keelson/manifestwork';
+import { HASH_ANNOTATION, type Rehearsal } from '@keelson/manifests/internal';
+import { idOf, type ManifestId } from '@keelson/manifestwork';
+import { digest, inApplyOrder } from '@keelson/manifestwork/internal';
 import { isSecret } from '../bundle/sources.ts';
 
 export interface Change {

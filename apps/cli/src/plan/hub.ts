@@ -9,7 +9,12 @@ import {
   PlacementDecision,
 } from '@keelson/apis/ocm';
 import type { Client } from '@keelson/kube';
-import { BUNDLE_LABEL, bundleKey, mayBeOverlooked, selectTargets } from '@keelson/manifests';
+import {
+  BUNDLE_LABEL,
+  bundleKey,
+  mayBeOverlooked,
+  selectTargets,
+} from '@keelson/manifests/internal';
 
 /** Works are large. */
 const WORKS_PER_PAGE = 10;

@@ -1,7 +1,7 @@
 import { ConfigMap, Secret } from '@keelson/apis/core';
 import { WorkBundle } from '@keelson/apis/keelson';
 import { keyOf, type Client } from '@keelson/kube';
-import { loadRelease, type GetSource, type Release } from '@keelson/manifests';
+import { loadRelease, type GetSource, type Release } from '@keelson/manifests/internal';
 import { readBundleFile } from '../bundle/bundle-file.ts';
 import { sourceIn } from './file-source.ts';
 

@@ -1,6 +1,7 @@
 import type { ManifestWork } from '@keelson/apis/ocm';
-import type { Rehearsal } from '@keelson/manifests';
-import { describeId, summarize } from '@keelson/manifestwork';
+import type { Rehearsal } from '@keelson/manifests/internal';
+import { summarize } from '@keelson/manifestwork';
+import { describeId } from '@keelson/manifestwork/internal';
 import { changesOf, type Change } from './changes.ts';
 
 const ACTIONS: Change['action'][] = ['add', 'change', 'move', 'replace', 'remove', 'keep'];

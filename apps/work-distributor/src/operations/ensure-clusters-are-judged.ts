@@ -1,5 +1,5 @@
 import type { ClusterStatus } from '@keelson/apis/keelson';
-import { isAvailable } from '@keelson/manifests';
+import { isAvailable } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import pMap from 'p-map';
 import { digestToStore } from '../drift.ts';

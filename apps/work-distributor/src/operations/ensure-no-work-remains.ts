@@ -1,5 +1,5 @@
 import { ManifestWork } from '@keelson/apis/ocm';
-import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests';
+import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests/internal';
 import { continueProcessing, operation, requeue, stopProcessing, type Task } from '@keelson/tasks';
 import { bundleState, passState } from '../pass.ts';
 import type { Services } from '../services.ts';

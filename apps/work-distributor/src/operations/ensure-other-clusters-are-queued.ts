@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { checkCluster, isAvailable } from '@keelson/manifests';
+import { checkCluster, isAvailable } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { hasDrifted } from '../drift.ts';
 import { passState, releaseState, rosterState } from '../pass.ts';

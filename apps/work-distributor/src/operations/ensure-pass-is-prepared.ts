@@ -1,6 +1,6 @@
 import { keyOf } from '@keelson/kube';
-import { bundleKey } from '@keelson/manifests';
-import { isTerminating } from '@keelson/manifestwork';
+import { bundleKey } from '@keelson/manifests/internal';
+import { isTerminating } from '@keelson/manifestwork/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { BundleMemory } from '../memory.ts';
 import { bundleState, passState } from '../pass.ts';

@@ -1,6 +1,7 @@
 import { ConfigMap, Secret } from '@keelson/apis/core';
 import { SOURCE_LABEL } from '@keelson/apis/keelson';
-import { loadRelease, ManifestError, type Release } from '@keelson/manifests';
+import { ManifestError } from '@keelson/manifests';
+import { loadRelease, type Release } from '@keelson/manifests/internal';
 import {
   asError,
   continueProcessing,

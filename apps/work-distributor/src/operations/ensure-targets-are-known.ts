@@ -1,6 +1,11 @@
 import { MAX_CLUSTERS } from '@keelson/apis/keelson';
 import { keyOf } from '@keelson/kube';
-import { type Inventory, selectTargets, type Selection, TargetError } from '@keelson/manifests';
+import {
+  type Inventory,
+  selectTargets,
+  type Selection,
+  TargetError,
+} from '@keelson/manifests/internal';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import { bundleState, passState, rosterState } from '../pass.ts';
 import { stall } from '../report.ts';

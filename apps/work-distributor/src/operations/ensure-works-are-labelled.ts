@@ -1,6 +1,6 @@
 import { ManifestWork } from '@keelson/apis/ocm';
 import { keyOf } from '@keelson/kube';
-import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests';
+import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests/internal';
 import { continueProcessing, operation, requeue, type Task } from '@keelson/tasks';
 import { bundleState } from '../pass.ts';
 import type { Services } from '../services.ts';

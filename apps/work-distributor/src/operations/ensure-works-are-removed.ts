@@ -1,4 +1,4 @@
-import { nextRemoval } from '@keelson/manifests';
+import { nextRemoval } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { bundleState, passState } from '../pass.ts';
 import { presenceOf } from '../rollout/roster.ts';

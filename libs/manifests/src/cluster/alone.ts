@@ -1,5 +1,6 @@
 import { ManifestWork } from '@keelson/apis/ocm';
-import { describeId, isTerminating, isUpToDate, type WorkSummary } from '@keelson/manifestwork';
+import type { WorkSummary } from '@keelson/manifestwork';
+import { describeId, isTerminating, isUpToDate } from '@keelson/manifestwork/internal';
 import { HASH_ANNOTATION, type Entry } from '../release/entry.ts';
 import type { HookEvent } from '../release/hooks.ts';
 import { HOOK_ANNOTATION, HOOK_RESOURCE, runStamp } from './change.ts';

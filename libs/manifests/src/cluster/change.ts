@@ -1,4 +1,5 @@
-import { CRD, groupKindOf, type ManifestId, type WorkSummary } from '@keelson/manifestwork';
+import type { ManifestId, WorkSummary } from '@keelson/manifestwork';
+import { CRD, groupKindOf } from '@keelson/manifestwork/internal';
 import type { HookEvent } from '../release/hooks.ts';
 
 /** On the work of a hook: `event/revision` for one that runs, and `resource` for any other. */

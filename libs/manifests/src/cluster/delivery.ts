@@ -1,7 +1,8 @@
 import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
 import type { ManifestWork } from '@keelson/apis/ocm';
 import type { ObjectMeta } from '@keelson/kube';
-import { digest, groupKindOf, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
+import type { WorkStep, WorkSummary } from '@keelson/manifestwork';
+import { digest, groupKindOf } from '@keelson/manifestwork/internal';
 import type { Entry } from '../release/entry.ts';
 import type { Release } from '../release/release.ts';
 import { changeOf, INSTALL_ANNOTATION, withoutInstallMark } from './change.ts';

@@ -1,6 +1,7 @@
 import type { ManagedCluster, Manifest, ManifestWork } from '@keelson/apis/ocm';
-import { idOf, parseId, summarize, type WorkStep } from '@keelson/manifestwork';
-import { nextRemoval, nextStep, type Release } from '../index.ts';
+import { idOf, summarize, type WorkStep } from '@keelson/manifestwork';
+import { parseId } from '@keelson/manifestwork/internal';
+import { nextRemoval, nextStep, type Release } from '../internal.ts';
 
 type Values = Record<string, string | number>;
 

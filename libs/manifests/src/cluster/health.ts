@@ -1,5 +1,6 @@
 import { keyOf } from '@keelson/kube';
-import { describeId, groupKindOf, type Feedback, type WorkSummary } from '@keelson/manifestwork';
+import type { Feedback, WorkSummary } from '@keelson/manifestwork';
+import { describeId, groupKindOf } from '@keelson/manifestwork/internal';
 import { HASH_ANNOTATION, isRun, type Entry } from '../release/entry.ts';
 import type { Fault } from '../release/health-rules.ts';
 import type { Release } from '../release/release.ts';

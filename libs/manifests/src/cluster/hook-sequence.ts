@@ -1,4 +1,4 @@
-import { compareText } from '@keelson/manifestwork';
+import { compareText } from '@keelson/manifestwork/internal';
 import type { Entry } from '../release/entry.ts';
 import type { HookEvent } from '../release/hooks.ts';
 import { deliverAlone } from './alone.ts';

@@ -1,6 +1,7 @@
 import type { ManifestWork } from '@keelson/apis/ocm';
 import { keyOf, type ObjectRef } from '@keelson/kube';
-import { digest, parseId, type ManifestId, type WorkSummary } from '@keelson/manifestwork';
+import type { ManifestId, WorkSummary } from '@keelson/manifestwork';
+import { digest, parseId } from '@keelson/manifestwork/internal';
 
 /** On a work: `bundleKey` of its bundle, since a namespace and a name may not fit in a label. */
 export const BUNDLE_LABEL = 'keelson.dev/bundle';

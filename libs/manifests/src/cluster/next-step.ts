@@ -1,4 +1,5 @@
-import { isTerminating, ownedMetadata, type WorkStep } from '@keelson/manifestwork';
+import type { WorkStep } from '@keelson/manifestwork';
+import { isTerminating, ownedMetadata } from '@keelson/manifestwork/internal';
 import { deliverAlone } from './alone.ts';
 import { runOf, withoutInstallMark, workToUnmark } from './change.ts';
 import { deliveryOf, together, type Delivery, type Progress, type StepInput } from './delivery.ts';

@@ -1,11 +1,6 @@
 import type { Manifest } from '@keelson/apis/ocm';
-import {
-  describeId,
-  isTerminating,
-  WorkBuilder,
-  type BuildResult,
-  type WorkSummary,
-} from '@keelson/manifestwork';
+import { WorkBuilder, type BuildResult, type WorkSummary } from '@keelson/manifestwork';
+import { describeId, isTerminating } from '@keelson/manifestwork/internal';
 import type { Entry } from '../release/entry.ts';
 import { isFoundation } from './change.ts';
 import type { Delivery, Progress } from './delivery.ts';

@@ -1,12 +1,6 @@
 import type { ManifestWork } from '@keelson/apis/ocm';
-import {
-  isTerminating,
-  orphans,
-  summarize,
-  type ManifestId,
-  type WorkStep,
-  type WorkSummary,
-} from '@keelson/manifestwork';
+import { summarize, type ManifestId, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
+import { isTerminating, orphans } from '@keelson/manifestwork/internal';
 import type { StepInput } from './delivery.ts';
 import { stepWith } from './next-step.ts';
 import { nextRemoval, type RemovalInput } from './removal.ts';

@@ -1,6 +1,7 @@
 import type { DeleteOption } from '@keelson/apis/ocm';
 import type { ObjectMeta } from '@keelson/kube';
-import { groupKindOf, WorkBuilder, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
+import { WorkBuilder, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
+import { groupKindOf } from '@keelson/manifestwork/internal';
 import { JOB } from '../release/health-rules.ts';
 import { runOf } from './change.ts';
 import type { ReadWork } from './delivery.ts';

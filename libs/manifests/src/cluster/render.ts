@@ -1,5 +1,6 @@
 import type { ManagedCluster } from '@keelson/apis/ocm';
-import { BuildError, checkSize, digest } from '@keelson/manifestwork';
+import { BuildError } from '@keelson/manifestwork';
+import { checkSize, digest } from '@keelson/manifestwork/internal';
 import { ManifestError } from '../error.ts';
 import { checkManifest } from '../read/check.ts';
 import { bundleTooLarge, MAX_BUNDLE_BYTES } from '../read/limits.ts';

@@ -6,7 +6,8 @@ import type {
   ResourceIdentifier,
   UpdateStrategy,
 } from '@keelson/apis/ocm';
-import { CRD, groupKindOf, parseId, type ManifestId } from '@keelson/manifestwork';
+import type { ManifestId } from '@keelson/manifestwork';
+import { CRD, groupKindOf, parseId } from '@keelson/manifestwork/internal';
 import { HASH_ANNOTATION, isRun, type Entry } from '../release/entry.ts';
 import { isKept } from '../release/keep.ts';
 import type { Release } from '../release/release.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkCluster, rehearse } from '../index.ts';
+import { checkCluster, rehearse } from '../internal.ts';
 import { hook, object, release } from '../release/manifests.fixture.ts';
 import { Edge } from './edge.fixture.ts';
 

@@ -1,6 +1,7 @@
 import { ensurePrograms, run } from '@keelson/servers';
 import { beforeAll, expect, it } from 'vitest';
-import { ManifestReader, toYaml } from '../index.ts';
+import { ManifestReader } from '../index.ts';
+import { toYaml } from '../internal.ts';
 import { FILES, VALUES, withSpec } from './cases.fixture.ts';
 
 let kubectl: string;

@@ -1,7 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ManifestReader, toYaml } from '../index.ts';
+import { ManifestReader } from '../index.ts';
+import { toYaml } from '../internal.ts';
 import { FILES, VALUES, widget, withSpec } from './cases.fixture.ts';
 
 const locate = (content: string | Buffer, name = 'app.yaml') =>

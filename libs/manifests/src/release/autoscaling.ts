@@ -1,5 +1,6 @@
 import type { Manifest } from '@keelson/apis/ocm';
-import { groupKindOf, idOf, type ManifestId } from '@keelson/manifestwork';
+import { idOf, type ManifestId } from '@keelson/manifestwork';
+import { groupKindOf } from '@keelson/manifestwork/internal';
 import * as z from 'zod';
 
 const autoscalerSchema = z.object({

@@ -1,11 +1,6 @@
 import type { Manifest, ManifestConfig } from '@keelson/apis/ocm';
-import {
-  groupKindOf,
-  idOf,
-  summarizeManifest,
-  type ManifestId,
-  type ManifestSummary,
-} from '@keelson/manifestwork';
+import { idOf, type ManifestId, type ManifestSummary } from '@keelson/manifestwork';
+import { groupKindOf, summarizeManifest } from '@keelson/manifestwork/internal';
 import { hookPod, JOB, type HealthRule } from './health-rules.ts';
 import { hookOf, type Hook } from './hooks.ts';
 import type { Kinds } from './kinds.ts';

@@ -1,6 +1,7 @@
 import type { HealthCheck } from '@keelson/apis/keelson';
 import { groupOf } from '@keelson/kube';
-import { CRD, type Feedback } from '@keelson/manifestwork';
+import type { Feedback } from '@keelson/manifestwork';
+import { CRD } from '@keelson/manifestwork/internal';
 
 export interface Fault {
   /** It will not come right by waiting. */

@@ -1,5 +1,6 @@
 import type { Manifest } from '@keelson/apis/ocm';
-import { CRD, groupKindOf, idOf } from '@keelson/manifestwork';
+import { idOf } from '@keelson/manifestwork';
+import { CRD, groupKindOf } from '@keelson/manifestwork/internal';
 
 /** On a manifest: `"false"` lets it be deleted, `"true"` keeps it. It wins over the other rules. */
 export const KEEP_ANNOTATION = 'keelson.dev/keep';

@@ -1,5 +1,6 @@
 import type { Manifest } from '@keelson/apis/ocm';
-import { CRD, groupKindOf, idOf } from '@keelson/manifestwork';
+import { idOf } from '@keelson/manifestwork';
+import { CRD, groupKindOf } from '@keelson/manifestwork/internal';
 import * as z from 'zod';
 
 /** Kubernetes' own API groups, each with its cluster-scoped kinds. Their other kinds are namespaced. */

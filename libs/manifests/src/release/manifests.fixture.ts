@@ -1,5 +1,5 @@
 import type { Manifest } from '@keelson/apis/ocm';
-import { loadRelease } from '../index.ts';
+import { loadRelease } from '../internal.ts';
 import type { ReleaseSpec } from './release.ts';
 
 const API_VERSIONS: Record<string, string> = {

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { loadRelease, toYaml, type Source } from '../index.ts';
+import { loadRelease, toYaml, type Source } from '../internal.ts';
 import { hook, object, release } from './manifests.fixture.ts';
 
 const [a, b] = [object('ConfigMap', 'a', { data: { k: 'v' } }), object('ConfigMap', 'b')];

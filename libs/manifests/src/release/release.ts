@@ -1,7 +1,8 @@
 import type { WorkBundleSpec } from '@keelson/apis/keelson';
 import type { DeleteOption, Executor, Manifest } from '@keelson/apis/ocm';
 import { truncate } from '@keelson/kube';
-import { describeId, digest, groupKindOf, idOf, inApplyOrder } from '@keelson/manifestwork';
+import { idOf } from '@keelson/manifestwork';
+import { describeId, digest, groupKindOf, inApplyOrder } from '@keelson/manifestwork/internal';
 import { ManifestError, printable } from '../error.ts';
 import { Pacer } from '../read/pacer.ts';
 import { ManifestReader, type LocatedManifest } from '../read/reader.ts';

@@ -1,6 +1,6 @@
 import type { ConfigMap, Secret } from '@keelson/apis/core';
 import { SOURCE_LABEL, type WorkBundleSpec } from '@keelson/apis/keelson';
-import { compareText } from '@keelson/manifestwork';
+import { compareText } from '@keelson/manifestwork/internal';
 import { ManifestError } from '../error.ts';
 import type { ManifestFile } from '../read/decode.ts';
 import type { LocatedManifest, ManifestReader } from '../read/reader.ts';

@@ -1,5 +1,6 @@
 import type { ManifestConfig } from '@keelson/apis/ocm';
-import { parseId, type ManifestId } from '@keelson/manifestwork';
+import type { ManifestId } from '@keelson/manifestwork';
+import { parseId } from '@keelson/manifestwork/internal';
 
 /** The entries that the agent would match with an object, in order. For each setting the first wins. */
 export function configsFor(
