@@ -107,10 +107,7 @@ class Trial {
       this.#recover(dead.then(() => service.start()).then(() => this.#quiet(LONGEST_LAG_MS)));
       await dead;
     },
-    lag: (proxy, resource) => {
-      const release = proxy.watches.hold({ resource });
-      this.#recover(this.#quiet(LONGEST_LAG_MS).then(release));
-    },
+    whenQuiet: (end) => this.#recover(this.#quiet(LONGEST_LAG_MS).then(end)),
   };
 
   #recover(recovery: Promise<unknown>): void {

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { ConfigMap } from '@keelson/apis/core';
-import { checkGate, connectBus, runPipeline } from '@keelson/bus';
-import type { SandboxCluster } from '@keelson/sandbox';
+import { GitLab } from '@keelson/apis/gitlab';
+import { type Bus, type Health, checkGate, connectBus, runPipeline } from '@keelson/bus';
+import { type Stored, timestamp } from '@keelson/kube';
+import type { Sandbox, SandboxCluster } from '@keelson/sandbox';
 
 export const PREFLIGHT_CLUSTER = 'private';
 /** While a ConfigMap of this name is in the gate's namespace on the hub, every gate fails. */
@@ -14,22 +16,15 @@ export function configMap(
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata, data };
 }
 
-/**
- * Stand-ins for the services that a rollout calls over NATS. They keep their state in ConfigMaps
- * on the hub, which gives it a place in the history.
- */
-export async function startRolloutPeers(
-  hub: SandboxCluster,
-  natsUrl: string,
-  clusters: readonly string[],
-): Promise<void> {
-  const join = async (clusterName: string): ReturnType<typeof connectBus> => {
-    const bus = await connectBus({ natsUrl, clusterName });
-    hub.onStop(() => bus.close());
-    return bus;
-  };
+type Gate = Record<'namespace' | 'name', string>;
 
-  (await join(PREFLIGHT_CLUSTER)).serve(runPipeline, async ({ key, spec }, { namespace }) => {
+export interface RolloutPeers {
+  /** Resolves with what opens it again. */
+  closeGate(): Promise<() => Promise<void>>;
+}
+
+function servePreflights(bus: Bus, hub: SandboxCluster): void {
+  bus.serve(runPipeline, async ({ key, spec }, { namespace }) => {
     const { release = '', fails } = spec.params ?? {};
     const name = `preflight-${createHash('sha256').update(key).digest('hex').slice(0, 10)}`;
     const progress = { name: `preflight-${release}`, message: '', results: {} };
@@ -39,11 +34,73 @@ export async function startRolloutPeers(
     if (isNew && release === '1') return { ...progress, phase: 'Running' };
     return { ...progress, phase: fails ? 'Failed' : 'Succeeded' };
   });
+}
 
-  for (const cluster of clusters) {
-    (await join(cluster)).serve(checkGate.GitLab, async (_, { namespace }) => {
-      const passed = !(await hub.get(ConfigMap, { namespace, name: CLOSED_GATE }));
-      return { passed, reason: passed ? 'Ready' : 'GitalyNotResponding', message: '' };
-    });
-  }
+/** Answers for one GitLab. Returns what announces a change to it, as gitlab-status would. */
+function serveGate(bus: Bus, hub: SandboxCluster, gate: Gate): (health: Health) => void {
+  bus.serve(checkGate.GitLab, async (_, { namespace }) => {
+    const passed = !(await hub.get(ConfigMap, { namespace, name: CLOSED_GATE }));
+    return { passed, reason: passed ? 'Ready' : 'GitalyNotResponding', message: '' };
+  });
+
+  const metadata = {
+    ...gate,
+    uid: bus.cluster,
+    resourceVersion: '1',
+    creationTimestamp: timestamp(),
+  };
+  const gitlab: Stored = { apiVersion: GitLab.apiVersion, kind: GitLab.kind, metadata };
+  let health: Health = 'Ready';
+  let notify: (() => void) | undefined;
+  bus.announce<Stored>(
+    {
+      kind: GitLab,
+      problem: undefined,
+      get: () => gitlab,
+      list: () => [gitlab],
+      whenSynced: () => Promise.resolve(),
+      subscribe(listener) {
+        notify = () => listener({ previous: gitlab, current: gitlab });
+        return () => (notify = undefined);
+      },
+    },
+    () => ({ health, reason: health, message: '' }),
+  );
+  return (now) => {
+    health = now;
+    notify?.();
+  };
+}
+
+/**
+ * Stand-ins for the services that a rollout calls over NATS. They keep their state in ConfigMaps
+ * on the hub, which gives it a place in the history.
+ */
+export async function startRolloutPeers(
+  { clusters: { hub }, nats }: Sandbox<'hub'>,
+  clusters: readonly string[],
+  gate: Gate,
+): Promise<RolloutPeers> {
+  const join = async (clusterName: string, service: string): Promise<Bus> => {
+    const bus = await connectBus({ natsUrl: nats.url, clusterName }, { service });
+    hub.onStop(() => bus.close());
+    return bus;
+  };
+  servePreflights(await join(PREFLIGHT_CLUSTER, runPipeline.service), hub);
+  const announcers = await Promise.all(
+    clusters.map(async (name) => serveGate(await join(name, checkGate.GitLab.service), hub, gate)),
+  );
+
+  return {
+    async closeGate() {
+      const { metadata } = await hub.create(
+        configMap({ namespace: gate.namespace, name: CLOSED_GATE }),
+      );
+      for (const announce of announcers) announce('Failing');
+      return async () => {
+        await hub.delete(ConfigMap, metadata);
+        for (const announce of announcers) announce('Ready');
+      };
+    },
+  };
 }

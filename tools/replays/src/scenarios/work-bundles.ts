@@ -13,6 +13,7 @@ const namespace = 'rollouts';
 const clusters = ['edge-1', 'edge-2'] as const;
 const [first, second] = clusters;
 const manifestLimit = 4096;
+const gate = { namespace, name: 'gitlab' };
 
 /** In release 1 the three objects share a work. In release 2 one has grown, and must move out. */
 const sizes = { '1': [900, 900, 900], '2': [2500, 900, 900], '3': [2500, 900, 900] };
@@ -38,7 +39,7 @@ function shopAt(release: keyof typeof sizes): WorkBundle {
     })),
     rolloutStrategy: { type: 'Progressive', progressive: { maxConcurrency: 1 } },
     preflight: { cluster: PREFLIGHT_CLUSTER, request: requestSpec(params) },
-    readinessGates: [{ kind: 'GitLab', namespace, name: 'gitlab' }],
+    readinessGates: [{ kind: 'GitLab', ...gate }],
   });
 }
 
@@ -108,7 +109,8 @@ export const workBundles: Scenario = {
     }),
   ],
 
-  async setUp({ clusters: { hub, edge }, nats }, installation) {
+  async setUp(sandbox, installation) {
+    const { hub, edge } = sandbox.clusters;
     const ocm = await startOcm(hub, { manifestLimit });
     await hub.ensureNamespace(namespace);
     await ocm.bind(namespace);
@@ -116,7 +118,7 @@ export const workBundles: Scenario = {
       clusters.map((name) => ocm.join(name, edge, { shared: true })),
     );
     const landings = agents.map((agent) => agent.namespaceOf('default'));
-    await startRolloutPeers(hub, nats.url, clusters);
+    const peers = await startRolloutPeers(sandbox, clusters, gate);
     const values = { ...installation.values, manifestLimit };
 
     return {
@@ -136,10 +138,10 @@ export const workBundles: Scenario = {
             await hub.apply(shopAt('1'));
             await until('Ready');
 
-            const gate = await hub.create(configMap({ namespace, name: CLOSED_GATE }));
+            const openGate = await peers.closeGate();
             await hub.apply(shopAt('2'));
             await hub.waitFor(WorkBundle, shop, isAtGate, wait);
-            await hub.delete(ConfigMap, gate.metadata);
+            await openGate();
             await until('Ready');
 
             await hub.apply(shopAt(FAILING_RELEASE));
