@@ -24,8 +24,8 @@ it("publishing replaces one benchmark's figures, keeps the others, and owns up t
 
   const page = readFileSync(join(docs, 'performance.md'), 'utf8').replace(/ +/g, ' ');
   expect(page).toContain(
-    '| Packing | time | 13 (11 to 14) | at most 12 | **no** | costs $1 |\n' +
-      '| Churn <new> | time | 2 | at most 12 | yes | costs $1 |\n',
+    '| Packing | time | 13 (11 to 14) | 3 | at most 12 | **no** | costs $1 |\n' +
+      '| Churn <new> | time | 2 | 1 | at most 12 | yes | costs $1 |\n',
   );
   expect(page).toContain('on an abacus.');
   expect(page).toContain('Not measured: `request-burst`');

@@ -8,11 +8,20 @@ export function resultOf({ samples }: Figure): string {
 export const targetOf = ({ target }: Figure): string => `${target.bound} ${target.value}`;
 
 export function markdownTable(figures: readonly Figure[]): string {
-  const header = ['Work', 'Measure', 'Median (range)', 'Target', 'Met', 'Absolute values'];
+  const header = [
+    'Work',
+    'Measure',
+    'Median (range)',
+    'Samples',
+    'Target',
+    'Met',
+    'Absolute values',
+  ];
   const rows = figures.map((figure) => [
     figure.work,
     figure.measure,
     resultOf(figure),
+    String(figure.samples.length),
     targetOf(figure),
     isMet(figure) ? 'yes' : '**no**',
     figure.detail,
