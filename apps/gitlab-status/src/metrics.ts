@@ -1,31 +1,23 @@
 import type { GitLab } from '@keelson/apis/gitlab';
-import { Counter, Gauge, type Registry } from 'prom-client';
-
-type Sample = [labels: Record<string, string>, value: number];
+import { type GaugeSample, scrapedGauge } from '@keelson/operator';
+import { Counter, type Registry } from 'prom-client';
 
 const PREFIX = 'keelson_gitlab_status';
 
-/** Read from the statuses at each scrape, so no series outlives its resource or its reason. */
 export function registerStatusMetrics(registry: Registry, list: () => readonly GitLab[]): void {
   function gauge(
     name: string,
     help: string,
     labels: string[],
-    read: (gitlab: GitLab) => Sample[],
+    read: (gitlab: GitLab) => GaugeSample[],
   ): void {
-    new Gauge({
-      name: `${PREFIX}_${name}`,
-      help,
-      labelNames: ['gitlab_namespace', 'gitlab', ...labels],
-      registers: [registry],
-      collect() {
-        this.reset();
-        for (const gitlab of list()) {
-          const own = { gitlab_namespace: gitlab.metadata.namespace, gitlab: gitlab.metadata.name };
-          for (const [more, value] of read(gitlab)) this.set({ ...own, ...more }, value);
-        }
-      },
-    });
+    const labelNames = ['gitlab_namespace', 'gitlab', ...labels];
+    scrapedGauge(registry, `${PREFIX}_${name}`, help, labelNames, () =>
+      list().flatMap((gitlab) => {
+        const own = { gitlab_namespace: gitlab.metadata.namespace, gitlab: gitlab.metadata.name };
+        return read(gitlab).map(([more, value]): GaugeSample => [{ ...own, ...more }, value]);
+      }),
+    );
   }
 
   gauge(

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { type InternalRequest, phaseOf, type RequestPhase } from '@keelson/apis/konflux';
 import { truncate } from '@keelson/kube';
-import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import { scrapedGauge } from '@keelson/operator';
+import { Counter, Histogram, type Registry } from 'prom-client';
 import type { Caches } from './views.ts';
 
 const LABELS = ['request', 'namespace', 'reason', 'succeeded'] as const;
@@ -19,15 +20,8 @@ export class RequestMetrics {
     const registers = [registry];
     const inPhase = (phase: RequestPhase): ReturnType<typeof requests.lookup> =>
       requests.lookup('phase', phase).filter(({ metadata }) => !metadata.deletionTimestamp);
-    const gauge = (name: string, help: string, read: () => number): Gauge =>
-      new Gauge({
-        name,
-        help,
-        registers,
-        collect() {
-          this.set(read());
-        },
-      });
+    const gauge = (name: string, help: string, read: () => number): void =>
+      scrapedGauge(registry, name, help, [], () => [[{}, read()]]);
 
     this.#attempts = new Counter({
       name: 'internal_request_attempt_total',

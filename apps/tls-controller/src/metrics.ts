@@ -1,33 +1,16 @@
-import { Counter, Gauge, type Registry } from 'prom-client';
+import { type GaugeSample, scrapedGauge } from '@keelson/operator';
+import { Counter, type Registry } from 'prom-client';
 import { describePolicy } from './announce.ts';
 import type { Service } from './service.ts';
 import { policies } from './views.ts';
 
-type Sample = [labels: Record<string, string>, value: number];
-
 /** All are worked out when they are scraped. The `kuadrant_` ones keep Kuadrant's dashboards working. */
 export function registerMetrics(registry: Registry, { cluster, watched }: Service): void {
-  const gauge = (
-    name: string,
-    help: string,
-    labelNames: string[],
-    samples: () => Sample[],
-  ): Gauge =>
-    new Gauge({
-      name,
-      help,
-      labelNames,
-      registers: [registry],
-      collect() {
-        this.reset();
-        for (const [labels, value] of samples()) this.set(labels, value);
-      },
-    });
-
+  const gauge = scrapedGauge.bind(undefined, registry);
   const cache = cluster.cache(policies);
   const kind = 'TLSPolicy';
-  const notEnforced = (): Sample[] =>
-    cache.list().flatMap((policy): Sample[] => {
+  const notEnforced = (): GaugeSample[] =>
+    cache.list().flatMap((policy): GaugeSample[] => {
       const { health, reason = 'Reconciling' } = describePolicy(policy) ?? {};
       const { namespace, name } = policy.metadata;
       return health === 'Ready' ? [] : [[{ policy_namespace: namespace, policy: name, reason }, 1]];

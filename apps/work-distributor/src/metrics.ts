@@ -1,29 +1,25 @@
 import type { WorkBundle } from '@keelson/apis/keelson';
 import { isConditionTrue } from '@keelson/kube';
-import { Gauge, type Registry } from 'prom-client';
+import { type GaugeSample, scrapedGauge } from '@keelson/operator';
+import type { Registry } from 'prom-client';
 
 const CONDITIONS = ['Ready', 'Reconciling', 'Stalled'];
 
-/** Read from the bundles at each scrape, so a deleted bundle leaves no series behind. */
 export function exposeBundles(registry: Registry, bundles: { list(): WorkBundle[] }): void {
   const expose = (
     { name, help, label }: { name: string; help: string; label: string },
     valuesOf: (bundle: WorkBundle) => [string, number][],
   ): void => {
-    new Gauge({
-      name,
-      help,
-      // Prometheus sets `namespace` itself, to that of our pod.
-      labelNames: ['bundle_namespace', 'bundle', label],
-      registers: [registry],
-      collect() {
-        this.reset();
-        for (const bundle of bundles.list()) {
-          const { namespace, name } = bundle.metadata;
-          for (const [key, value] of valuesOf(bundle)) this.labels(namespace, name, key).set(value);
-        }
-      },
-    });
+    // Prometheus sets `namespace` itself, to that of our pod.
+    scrapedGauge(registry, name, help, ['bundle_namespace', 'bundle', label], () =>
+      bundles.list().flatMap((bundle) => {
+        const own = { bundle_namespace: bundle.metadata.namespace, bundle: bundle.metadata.name };
+        return valuesOf(bundle).map(([key, value]): GaugeSample => [
+          { ...own, [label]: key },
+          value,
+        ]);
+      }),
+    );
   };
 
   expose(

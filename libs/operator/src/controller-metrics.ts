@@ -1,5 +1,6 @@
 import type { Outcome } from '@keelson/tasks';
-import { Counter, exponentialBuckets, Gauge, Histogram, type Registry } from 'prom-client';
+import { Counter, exponentialBuckets, Histogram, type Registry } from 'prom-client';
+import { type GaugeSample, scrapedGauge } from './scraped-gauge.ts';
 import { PRIORITY, type Priority } from './work-queue.ts';
 
 const RESULTS = ['success', 'error', 'requeue', 'requeue_after'] as const;
@@ -44,18 +45,15 @@ export function controllerMetrics(
     new Counter({ name, help, labelNames: labelsOf(name, more), registers });
   const histogram = (name: string, help: string, buckets: number[], ...more: string[]): Histogram =>
     new Histogram({ name, help, buckets, labelNames: labelsOf(name, more), registers });
-  const gauge = (name: string, help: string, read: (gauges: ControllerGauges) => number): Gauge =>
-    new Gauge({
-      name,
-      help,
-      labelNames: labelsOf(name, []),
-      registers,
-      collect() {
-        for (const [controller, gauges] of controllers) {
-          this.labels(...labelsOf(name, []).map(() => controller)).set(read(gauges));
-        }
-      },
-    });
+  const gauge = (name: string, help: string, read: (gauges: ControllerGauges) => number): void => {
+    const labelNames = labelsOf(name, []);
+    scrapedGauge(registry, name, help, labelNames, () =>
+      [...controllers].map(([controller, gauges]) => [
+        Object.fromEntries(labelNames.map((label) => [label, controller])),
+        read(gauges),
+      ]),
+    );
+  };
 
   gauge('controller_runtime_max_concurrent_reconciles', 'Passes allowed', (c) => c.maxWorkers);
   gauge('controller_runtime_active_workers', 'Passes running', (c) => c.runningSeconds().length);
@@ -65,19 +63,19 @@ export function controllerMetrics(
   gauge('workqueue_longest_running_processor_seconds', 'Age of the oldest running pass', (c) =>
     Math.max(0, ...c.runningSeconds()),
   );
-  new Gauge({
-    name: 'workqueue_depth',
-    help: 'Keys that are due and waiting for a worker',
-    labelNames: ['name', 'controller', 'priority'],
-    registers,
-    collect() {
-      for (const [controller, { depth }] of controllers) {
-        for (const priority of Object.values(PRIORITY)) {
-          this.set({ name: controller, controller, priority }, depth(priority));
-        }
-      }
-    },
-  });
+  scrapedGauge(
+    registry,
+    'workqueue_depth',
+    'Keys that are due and waiting for a worker',
+    ['name', 'controller', 'priority'],
+    () =>
+      [...controllers].flatMap(([controller, { depth }]) =>
+        Object.values(PRIORITY).map((priority): GaugeSample => [
+          { name: controller, controller, priority },
+          depth(priority),
+        ]),
+      ),
+  );
   const passes = counter('controller_runtime_reconcile_total', 'Passes by result', 'result');
   const faults: Record<Fault, Counter> = {
     error: counter('controller_runtime_reconcile_errors_total', 'Passes that failed'),

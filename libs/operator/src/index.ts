@@ -11,3 +11,4 @@ export * from './readiness.ts';
 export * from './run-operator.ts';
 export * from './terminal-error.ts';
 export * from './trigger.ts';
+export * from './scraped-gauge.ts';
