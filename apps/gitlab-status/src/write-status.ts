@@ -1,5 +1,6 @@
 import { GitLab, type GitLabStatus } from '@keelson/apis/gitlab';
 import { updateStatus } from '@keelson/kube';
+import { reconcileRequestOf } from '@keelson/operator';
 import type { RuntimeContext } from '@keelson/tasks';
 import { gitlabKey, type Service } from './service.ts';
 import { transitions } from './transitions.ts';
@@ -11,7 +12,8 @@ export async function writeStatus(
   context: RuntimeContext,
 ): Promise<void> {
   const gitlab = context.state.get(gitlabKey);
-  await updateStatus(cluster.client, GitLab, gitlab, (draft) => (draft.status = status), context);
+  const stored = { ...status, lastHandledReconcileAt: reconcileRequestOf(gitlab) };
+  await updateStatus(cluster.client, GitLab, gitlab, (draft) => (draft.status = stored), context);
   for (const { type, reason, message } of transitions(gitlab.status, status)) {
     events[type](gitlab, reason, message);
   }

@@ -173,6 +173,9 @@ spec:
                   description: The metadata.generation that this status was worked out from.
                   type: integer
                   format: int64
+                lastHandledReconcileAt:
+                  description: The reconcile.keelson.dev/requestedAt annotation that was last seen.
+                  type: string
                 ready:
                   description: True exactly when the Ready condition is.
                   type: boolean

@@ -839,6 +839,9 @@ spec:
                   type: array
                   items:
                     type: string
+                lastHandledReconcileAt:
+                  description: The reconcile.keelson.dev/requestedAt annotation that was last seen.
+                  type: string
                 lastHandledRetry:
                   description: The keelson.dev/retry value last acted on.
                   type: string

@@ -5,13 +5,7 @@ import { Registry } from 'prom-client';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { controllerMetrics } from './controller-metrics.ts';
 import { Controller, reconciledKey } from './controller.ts';
-import {
-  changesTo,
-  RECONCILE_REQUEST_ANNOTATION,
-  setReadiness,
-  specChanged,
-  TerminalError,
-} from './index.ts';
+import { changesTo, setReadiness, specChanged, TerminalError } from './index.ts';
 
 beforeEach(() => vi.useFakeTimers({ now: 0 }));
 afterEach(() => vi.useRealTimers());
@@ -158,7 +152,7 @@ describe('a trigger', () => {
     [{ resourceVersion: '2' }, false],
     [{ generation: 2 }, true],
     [{ deletionTimestamp: 'now' }, true],
-    [{ annotations: { [RECONCILE_REQUEST_ANNOTATION]: 'now' } }, true],
+    [{ annotations: { 'reconcile.keelson.dev/requestedAt': 'now' } }, true],
   ])('that filters by spec takes %j as a change: %s', (metadata, expected) => {
     expect(specChanged(object(), object(metadata))).toBe(expected);
   });

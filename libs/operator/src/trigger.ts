@@ -1,4 +1,4 @@
-import { type Cache, type Change, keyOf, type Stored } from '@keelson/kube';
+import { type Cache, type Change, keyOf, type KubeObject, type Stored } from '@keelson/kube';
 
 /** `initial` marks a key that has not just changed, which gives way to those that have. */
 export type Enqueue = (key: string, options?: { initial?: boolean | undefined }) => void;
@@ -18,8 +18,10 @@ interface ChangesOptions<T> {
   readonly ignoreOwnWrites?: boolean;
 }
 
-/** Changing this annotation asks for a pass. Echo it in `status.lastHandledReconcileAt`. */
-export const RECONCILE_REQUEST_ANNOTATION = 'reconcile.keelson.dev/requestedAt';
+/** A new value of this annotation asks for a pass. Echo it in `status.lastHandledReconcileAt`. */
+export function reconcileRequestOf({ metadata }: KubeObject): string | undefined {
+  return metadata.annotations?.['reconcile.keelson.dev/requestedAt'];
+}
 
 const RESYNC_MS = 10 * 60 * 60 * 1000;
 
@@ -51,11 +53,10 @@ export function changesTo<T extends Stored>(
 }
 
 /** A `when` that ignores status: it passes a new spec, the start of deletion, or a request. */
-export function specChanged({ metadata: before }: Stored, { metadata: after }: Stored): boolean {
+export function specChanged(before: Stored, after: Stored): boolean {
   return (
-    before.generation !== after.generation ||
-    before.deletionTimestamp !== after.deletionTimestamp ||
-    before.annotations?.[RECONCILE_REQUEST_ANNOTATION] !==
-      after.annotations?.[RECONCILE_REQUEST_ANNOTATION]
+    before.metadata.generation !== after.metadata.generation ||
+    before.metadata.deletionTimestamp !== after.metadata.deletionTimestamp ||
+    reconcileRequestOf(before) !== reconcileRequestOf(after)
   );
 }

@@ -2,6 +2,7 @@ import { isIP, isIPv6 } from 'node:net';
 import type { GitLab } from '@keelson/apis/gitlab';
 import { durationMs } from '@keelson/apis/schema';
 import type { Container, Pod } from '@keelson/apis/workloads';
+import { reconcileRequestOf } from '@keelson/operator';
 import { type Installation, workloadsOf } from '../judgement/installation.ts';
 import { isServing } from '../judgement/pods.ts';
 import { ownFault } from '../judgement/serving.ts';
@@ -14,6 +15,8 @@ export interface ProbeTarget {
   readonly intervalMs: number;
   /** When this changes, the last answer may be wrong and is not left to stand for an interval. */
   readonly backendsDown: readonly string[];
+  /** A new value asks for a probe now. */
+  readonly request: string | undefined;
 }
 
 export type ProbePlan = ProbeTarget | { readonly skipped: string };
@@ -39,6 +42,7 @@ export function planProbe(gitlab: GitLab, installation: Installation): ProbePlan
     backendsDown: installation.components
       .filter((component) => component.kind === 'StatefulSet' && ownFault(installation, component))
       .map(({ name }) => name),
+    request: reconcileRequestOf(gitlab),
   };
 }
 

@@ -1,4 +1,5 @@
 import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
+import { reconcileRequestOf } from '@keelson/operator';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { bundleState, passState } from '../pass.ts';
 import { SUSPENDED } from '../rollout/verdict.ts';
@@ -6,9 +7,11 @@ import { SUSPENDED } from '../rollout/verdict.ts';
 /** Pauses a suspended bundle, and gives unfinished clusters a new deadline on a retry. */
 export function ensureControlsAreObeyed(): Task {
   return operation('ensureControlsAreObeyed', ({ state }) => {
-    const { metadata, spec } = state.get(bundleState);
+    const bundle = state.get(bundleState);
+    const { metadata, spec } = bundle;
     const pass = state.get(passState);
     if (spec.suspend) pass.pause = SUSPENDED;
+    pass.status = { ...pass.status, lastHandledReconcileAt: reconcileRequestOf(bundle) };
 
     const retry = metadata.annotations?.[RETRY_ANNOTATION];
     if (retry === undefined || retry === pass.status.lastHandledRetry) return continueProcessing();

@@ -1,6 +1,11 @@
 import type { ObjectOf } from '@keelson/kube';
 import * as z from 'zod';
-import { conditionsSchema, customResource, timeSchema } from '../schema/index.ts';
+import {
+  conditionsSchema,
+  customResource,
+  timeSchema,
+  lastHandledReconcileAtSchema,
+} from '../schema/index.ts';
 import { CHECKED_BACKENDS, COMPONENT_NAMES } from './vocabulary.ts';
 
 const rules = (...pairs: [rule: string, message: string][]): Record<string, unknown> => ({
@@ -119,6 +124,7 @@ const status = z.object({
     .meta({ type: 'integer', format: 'int64' })
     .optional()
     .describe('The metadata.generation that this status was worked out from.'),
+  lastHandledReconcileAt: lastHandledReconcileAtSchema,
   ready: z.boolean().optional().describe('True exactly when the Ready condition is.'),
   version: z
     .string()

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { conditionsSchema, timeSchema } from '../schema/index.ts';
+import { conditionsSchema, timeSchema, lastHandledReconcileAtSchema } from '../schema/index.ts';
 
 /** One row each keeps a bundle well under the 1.5 MiB that etcd stores. */
 export const MAX_CLUSTERS = 5000;
@@ -78,6 +78,7 @@ export const workBundleStatusSchema = z.object({
     .array(z.string())
     .optional()
     .describe('Test, delete and rollback hooks left out.'),
+  lastHandledReconcileAt: lastHandledReconcileAtSchema,
   lastHandledRetry: z.string().optional().describe('The keelson.dev/retry value last acted on.'),
   clusters: z.array(clusterStatus).optional().describe('One row per cluster, by name.'),
 });

@@ -35,3 +35,8 @@ export const labelSelectorSchema = z.object({
     .optional()
     .describe('Tests that must all pass.'),
 });
+
+export const lastHandledReconcileAtSchema = z
+  .string()
+  .optional()
+  .describe('The reconcile.keelson.dev/requestedAt annotation that was last seen.');

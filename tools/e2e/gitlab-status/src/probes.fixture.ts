@@ -1,3 +1,4 @@
+import { GitLab } from '@keelson/apis/gitlab';
 import { it } from 'vitest';
 import {
   gitlab,
@@ -42,6 +43,16 @@ export function probes(world) {
       'ApplicationServer',
       'JobProcessor',
     ]);
+  });
+
+  it('probes at once when asked to, and echoes the request', async ({ expect }) => {
+    const site = await world.site();
+    await site.install(allExternal(), gitlab({ probe: { interval: '1h' } }));
+    site.checks({ redis: false });
+    const annotations = { 'reconcile.keelson.dev/requestedAt': 'now' };
+    await world.cluster.patch(GitLab, site.ref(), { metadata: { annotations } });
+    const status = await site.shows({ Ready: 'False RedisNotResponding' });
+    expect(status.lastHandledReconcileAt).toBe('now');
   });
 
   it('is never ready when an external backend is down from the start', async ({ expect }) => {

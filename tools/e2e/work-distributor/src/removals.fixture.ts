@@ -14,8 +14,8 @@ const deletions = (clusters) =>
 async function outlastGracePeriod({ hub }, shop, { status }) {
   const deselectedMs = Date.parse(status.clusters.find((row) => row.deselectedAt).deselectedAt);
   await hub.until('the grace period is over', () => Date.now() > deselectedMs + 1100);
-  await shop.annotate({ 'keelson.dev/retry': 'later' });
-  return shop.until((bundle) => bundle.status.lastHandledRetry === 'later');
+  await shop.annotate({ 'reconcile.keelson.dev/requestedAt': 'later' });
+  return shop.until((bundle) => bundle.status.lastHandledReconcileAt === 'later');
 }
 
 export function removals(world) {
