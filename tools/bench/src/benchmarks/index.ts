@@ -8,6 +8,7 @@ import { packing } from './packing.ts';
 import { podFailure } from './pod-failure.ts';
 import { requestBurst } from './request-burst.ts';
 import { requestLatency } from './request-latency.ts';
+import { takeover } from './takeover.ts';
 
 /** In the order of the report. */
 export const benchmarks = {
@@ -19,6 +20,7 @@ export const benchmarks = {
   'bundle-memory': bundleMemory,
   packing,
   'pod-failure': podFailure,
+  takeover,
   'at-rest': atRest,
   churn,
 };
