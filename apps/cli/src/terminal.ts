@@ -1,22 +1,11 @@
 import { styleText } from 'node:util';
+import { safeText } from '@keelson/kube';
 
 type Style = Parameters<typeof styleText>[0];
 
-// Control characters, and the marks that reorder or break a line without being seen.
-const unsafe = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
-
-function escape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-}
-
-/** Makes text from a file, a cluster or the bus into one line that cannot control a terminal. */
-export function safeText(text: string): string {
-  return text.replace(/[\t\r\n]+/g, ' ').replace(unsafe, escape);
-}
-
 /** One line of JSON. `JSON.stringify` alone lets DEL and the C1 controls through. */
 export function safeJson(value: unknown): string {
-  return JSON.stringify(value).replace(unsafe, escape);
+  return safeText(JSON.stringify(value));
 }
 
 /** Colours text when standard output is a terminal that wants it. Make the text safe first. */

@@ -8,6 +8,7 @@ export { type Connection, loadConnection } from './kubeconfig.ts';
 export { type Loader, overrideLoad } from './loader.ts';
 export { jsonEqual } from './merge-patch.ts';
 export * from './object.ts';
+export { safeText } from './safe-text.ts';
 export * from './selector.ts';
 export type { Change } from './store.ts';
 export { ConnectionError, type RequestSample } from './transport.ts';

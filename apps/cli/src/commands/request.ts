@@ -1,4 +1,5 @@
 import type { BusOptions } from '@keelson/bus';
+import { safeText } from '@keelson/kube';
 import { Command, Option } from 'commander';
 import { withBusOptions } from '../bus-options.ts';
 import { CommandError } from '../command-error.ts';
@@ -9,7 +10,7 @@ import { type KubernetesOptions, kubernetesRoute } from '../request/kubernetes-r
 import { natsRoute } from '../request/nats-route.ts';
 import { orderFrom, type OrderOptions } from '../request/order.ts';
 import type { Progress } from '../request/route.ts';
-import { note, print, safeJson, safeText } from '../terminal.ts';
+import { note, print, safeJson } from '../terminal.ts';
 
 interface RequestOptions extends OrderOptions, KubernetesOptions, BusOptions {
   readonly toCluster?: string;

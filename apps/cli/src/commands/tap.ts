@@ -1,11 +1,12 @@
 import { type BusOptions, watchBus } from '@keelson/bus';
+import { safeText } from '@keelson/kube';
 import { Command } from 'commander';
 import { outageLog, withBusOptions } from '../bus-options.ts';
 import { examples } from '../examples.ts';
 import { type Filter, matches, withFilterOptions } from '../fleet/filter.ts';
 import { explanation, paintHealth, qualifiedName, type Row, rowOf } from '../fleet/row.ts';
 import { parseDurationMs } from '../option-values.ts';
-import { note, paint, print, safeJson, safeText } from '../terminal.ts';
+import { note, paint, print, safeJson } from '../terminal.ts';
 
 interface TapOptions extends BusOptions, Filter {
   readonly since?: number;

@@ -1,5 +1,6 @@
 import type { Health, StateEvent } from '@keelson/bus';
-import { paint, safeText } from '../terminal.ts';
+import { safeText } from '@keelson/kube';
+import { paint } from '../terminal.ts';
 
 /** What `tap` and `status` say about one resource or service. It is also their JSON. */
 export interface Row {

@@ -1,4 +1,5 @@
-import { paint, safeText } from '../terminal.ts';
+import { safeText } from '@keelson/kube';
+import { paint } from '../terminal.ts';
 import { explanation, paintHealth, qualifiedName, type Row } from './row.ts';
 
 const HEADINGS = ['STATUS', 'CLUSTER', 'KIND', 'NAME', 'MESSAGE'];

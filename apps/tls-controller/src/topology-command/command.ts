@@ -1,11 +1,11 @@
 import { Certificate, ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
 import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/apis/gateway';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
-import { ApiError, Client, keyOf, loadConnection, type Kind } from '@keelson/kube';
+import { ApiError, Client, keyOf, loadConnection, safeText, type Kind } from '@keelson/kube';
 import { asError } from '@keelson/tasks';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { idOf, type GraphObject } from '../graph/nodes.ts';
-import { around, drawableGraph, drawDot, drawTree, printable } from './picture.ts';
+import { around, drawableGraph, drawDot, drawTree } from './picture.ts';
 
 const KINDS: readonly Kind[] = [
   GatewayClass,
@@ -128,5 +128,5 @@ async function read(client: Client, kind: Kind, namespace: string): Promise<Grap
 }
 
 function warn(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
+  process.stderr.write(`${safeText(text)}\n`);
 }

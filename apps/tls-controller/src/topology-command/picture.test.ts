@@ -70,7 +70,7 @@ it('shows around an issuer all that uses it', () => {
 });
 
 it('lets no control character reach the terminal', () => {
-  expect(drawTree(graph, nodesAround(':shop/gw-api'))).toContain('Expired - old [2J\n');
+  expect(drawTree(graph, nodesAround(':shop/gw-api'))).toContain('Expired - old \\u001b[2J\n');
 });
 
 it('draws in red only what is not ready', () => {

@@ -1,4 +1,4 @@
-import { findCondition, keyOf, type StatusCondition } from '@keelson/kube';
+import { findCondition, keyOf, safeText, type StatusCondition } from '@keelson/kube';
 import { toDot, type Appearance } from '@keelson/topology';
 import { describePolicy } from '../announce.ts';
 import { whyUnready } from '../decisions/readiness.ts';
@@ -66,11 +66,6 @@ export function drawTree(graph: Graph, nodes: readonly Node[]): string {
   return lines.map((line) => `${line}\n`).join('');
 }
 
-/** Text from a cluster as one line that cannot control a terminal. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]+/gu, ' ');
-}
-
 function appearanceOf(node: Node): Appearance {
   const name =
     node.kind === 'Listener'
@@ -81,7 +76,7 @@ function appearanceOf(node: Node): Appearance {
     `${node.kind} ${name}`,
     ...(trouble === undefined ? [] : [`NOT READY: ${trouble}`]),
   ];
-  return { lines: lines.map(printable), marked: trouble !== undefined };
+  return { lines: lines.map(safeText), marked: trouble !== undefined };
 }
 
 function troubleWith(node: Node): string | undefined {
