@@ -56,6 +56,19 @@ describe.concurrent('keelson status', () => {
     context.expect(code).toBe(2);
     context.expect(stdout).toMatch(/^Stale .* Last said Ready: GitLab 18.9.1 is ready$/m);
   });
+
+  it('prints the JSON again for a change that the table does not show', async (context) => {
+    const { cluster, start } = await startFleet(servers, context);
+    const edge = await cluster('edge-1', 60_000);
+    const watch = start('status', '--watch', '--json', '--kind=GitLab');
+    const latest = () => JSON.parse(watch.lines().at(-1));
+    for (const version of ['18.9.1', '18.9.2']) {
+      edge.set('a', { ...DOWN, details: { version } });
+      await context.expect
+        .poll(latest, patiently)
+        .toMatchObject([{ stale: false, details: { version } }]);
+    }
+  });
 });
 
 describe.concurrent.for(['tap', 'status'])('keelson %s', (command) => {

@@ -24,15 +24,21 @@ function screenful(rows: readonly StatusRow[]): string {
   return CLEAR_SCREEN + [...table(rows.slice(0, room), columns), ...more].join('\n');
 }
 
+function draw(rows: readonly StatusRow[]): string {
+  const onScreen = process.stdout.isTTY && process.stdout.columns > 0;
+  return onScreen ? screenful(rows) : `${table(rows).join('\n')}\n`;
+}
+
 async function watch(fleet: FleetView, options: StatusOptions): Promise<never> {
-  const onScreen = process.stdout.isTTY && process.stdout.columns > 0 && !options.json;
   let shown = '';
   for (;;) {
     const rows = report(fleet, options);
-    // The table leaves out the times, which move with every heartbeat.
-    const text = onScreen ? screenful(rows) : `${table(rows).join('\n')}\n`;
-    if (text !== shown) print(options.json ? safeJson(rows) : text);
-    shown = text;
+    // The times move with every heartbeat, and are no news.
+    const news = options.json
+      ? JSON.stringify(rows.map((row) => ({ ...row, time: '' })))
+      : draw(rows);
+    if (news !== shown) print(options.json ? safeJson(rows) : news);
+    shown = news;
     await delay(REFRESH_MS);
   }
 }
