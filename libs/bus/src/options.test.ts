@@ -10,7 +10,19 @@ describe('the NATS flags', () => {
     expect(options.map(({ servers }) => servers)).toEqual(['a:1', 'b:4222', '[::1]:3']);
   });
 
+  it('sign in to each server as its own address says, or else as the first does', () => {
+    const options = connectionOptions({ natsUrl: 'ann:1@a,nats://bob:x%2Fy@b,c' });
+    expect(options.map(({ authenticator }) => authenticator())).toEqual([
+      { user: 'ann', pass: '1' },
+      { user: 'bob', pass: 'x/y' },
+      { user: 'ann', pass: '1' },
+    ]);
+  });
+
   it.each([
+    [{ natsUrl: 'nats://hunter2/x@a' }, 'percent-encode it'],
+    [{ natsUrl: 'hunter2#x@a' }, 'percent-encode it'],
+    [{ natsUrl: 'tls://user:hunter2?x@a' }, 'percent-encode it'],
     [{ natsUrl: '' }, 'give --nats-url'],
     [{ natsUrl: 'a, https://user:hunter2@b' }, 'entry 2 of --nats-url'],
     [{ natsPassword: 'hunter2' }, '--nats-password needs --nats-user'],

@@ -45,6 +45,12 @@ function serverUrls({ natsUrl = '' }: BusOptions): URL[] {
   }
   return entries.map((entry, index) => {
     const url = URL.parse(entry.includes('://') ? entry : `nats://${entry}`);
+    // Such a character ends the host early, and errors would quote the secret's start as the host.
+    if (/[/?#].*@/.test(entry.replace('://', ''))) {
+      throw new Error(
+        `entry ${index + 1} of --nats-url has "/", "?" or "#" in its password or token: percent-encode it, or set KEELSON_NATS_PASSWORD or KEELSON_NATS_TOKEN`,
+      );
+    }
     if (url?.hostname && ['nats:', 'tls:'].includes(url.protocol)) return url;
     throw new Error(
       `entry ${index + 1} of --nats-url is not a NATS address: write nats://host:4222 or tls://host:4222`,
@@ -141,11 +147,11 @@ export function connectionOptions(
     }
   }
   const [signIn, secured] = [authenticator(options, urls), tls(options, urls)];
-  return urls.map(({ hostname, port }) => ({
-    servers: `${hostname}:${port || 4222}`,
-    ...(signIn && { authenticator: signIn }),
+  return urls.map((url) => ({
+    servers: `${url.hostname}:${url.port || 4222}`,
+    ...(signIn && { authenticator: url.username ? fromUrl(url) : signIn }),
     // Left to itself, the client checks the certificate of a bare IP address against "localhost".
-    ...(secured && { tls: { ...secured, host: hostname.replace(/^\[|\]$/g, '') } }),
+    ...(secured && { tls: { ...secured, host: url.hostname.replace(/^\[|\]$/g, '') } }),
     ...(options.natsInboxPrefix && { inboxPrefix: options.natsInboxPrefix }),
   }));
 }
