@@ -8,11 +8,13 @@ export type Feedback = Readonly<Record<string, string | number | boolean | undef
 export interface ManifestReport {
   /** Why the current generation's manifest could not be applied. */
   readonly applyError?: string;
+  /** That apply failed on an object that may exist, so its body and its owners are as they were. */
+  readonly leftAsItWas?: boolean;
   /** Why a feedback rule or a condition rule could not be evaluated. */
   readonly ruleError?: string;
   /** The object was not there when the agent last looked. */
   readonly missing?: boolean;
-  /** May describe an earlier generation of the object. */
+  /** Absent until the agent has polled since the work changed. Even then, it may predate the apply. */
   readonly feedback?: Feedback;
 }
 
@@ -29,6 +31,8 @@ export interface AgentReport {
   readonly manifests: Readonly<Record<ManifestId, ManifestReport>>;
   /** The plural of each `group/kind` that the agent has looked up. */
   readonly plurals: Readonly<Record<string, string>>;
+  /** Each `group/kind` that the agent has found to have no namespace. */
+  readonly clusterScoped: readonly string[];
 }
 
 const MAX_ERROR_BYTES = 1024;
@@ -37,11 +41,16 @@ export function agentReportOf(work: ManifestWork, held: readonly ManifestSummary
   const applied = findCondition(work.status?.conditions, 'Applied');
   const tried = applied !== undefined && applied.observedGeneration === work.metadata.generation;
   const complete = isConditionTrue(work.status?.conditions, 'Complete');
+  const available = findCondition(work.status?.conditions, 'Available');
+  const polled =
+    complete || !available || available.observedGeneration === work.metadata.generation;
   const statuses = statusesById(work.status?.resourceStatus?.manifests ?? [], held);
   const manifests: Record<ManifestId, ManifestReport> = {};
   const plurals: Record<string, string> = {};
+  const clusterScoped = new Set<string>();
   for (const [id, status] of statuses) {
-    const report = reportOf(status, tried);
+    const report = reportOf(status, { tried, polled });
+    if (isClusterScoped(id, status, tried)) clusterScoped.add(groupKindOf(id));
     if (Object.keys(report).length > 0) manifests[id] = report;
     if (status.resourceMeta.resource) plurals[groupKindOf(id)] = status.resourceMeta.resource;
   }
@@ -52,7 +61,22 @@ export function agentReportOf(work: ManifestWork, held: readonly ManifestSummary
     complete,
     manifests,
     plurals,
+    clusterScoped: [...clusterScoped],
   };
+}
+
+/** A namespaced object whose manifest lacks a namespace is reported without one too, but fails. */
+function isClusterScoped(
+  id: ManifestId,
+  { resourceMeta, conditions }: ManifestStatus,
+  tried: boolean,
+): boolean {
+  if (resourceMeta.namespace) return false;
+  return (
+    (tried && parseId(id).namespace !== '') ||
+    isConditionTrue(conditions, 'Applied') ||
+    isConditionTrue(conditions, 'Available')
+  );
 }
 
 function statusesById(
@@ -73,17 +97,24 @@ function idInStatus({ resourceMeta: { group, kind, namespace, name } }: Manifest
   return [group, kind, namespace, name].join('/');
 }
 
-function reportOf({ conditions, statusFeedback }: ManifestStatus, tried: boolean): ManifestReport {
+function reportOf(
+  { conditions, statusFeedback, resourceMeta }: ManifestStatus,
+  { tried, polled }: { tried: boolean; polled: boolean },
+): ManifestReport {
   const applied = findCondition(conditions, 'Applied');
   const broken = conditions?.find(
     ({ reason }) =>
       reason === 'StatusFeedbackSyncFailed' || reason === 'ConditionRuleExpressionError',
   );
-  const values = statusFeedback?.values ?? [];
+  const values = (polled ? statusFeedback?.values : undefined) ?? [];
+  const failed = tried && applied?.status === 'False';
+  const available = findCondition(conditions, 'Available')?.status;
+  const mayExist = Boolean(resourceMeta.resource) && (available ?? 'True') === 'True';
   return {
-    ...(tried && applied?.status === 'False' && { applyError: shorten(applied.message) }),
+    ...(failed && { applyError: shorten(applied.message) }),
+    ...(failed && mayExist && { leftAsItWas: true }),
     ...(broken && { ruleError: shorten(broken.message) }),
-    ...(findCondition(conditions, 'Available')?.status === 'False' && { missing: true }),
+    ...(available === 'False' && { missing: true }),
     ...(values.length > 0 && { feedback: Object.fromEntries(values.map(entryOf)) }),
   };
 }

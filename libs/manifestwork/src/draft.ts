@@ -1,7 +1,7 @@
 import type { ManifestWork, ManifestWorkSpec } from '@keelson/apis/ocm';
 import type { ManifestId } from './identity.ts';
 import type { Bin, Copy, Item } from './layout.ts';
-import { orphans } from './orphaning.ts';
+import { orphans, stillOwned } from './orphaning.ts';
 import { hasMetadata } from './owned-metadata.ts';
 import { inApplyOrder } from './rank.ts';
 import { specHashOf, type WorkSummary } from './summary.ts';
@@ -16,6 +16,8 @@ export interface Draft {
   readonly settings: ManifestWorkSpec;
   /** A `Copy` stands for an old body, which a moving object keeps until it has arrived. */
   readonly content: readonly (Item | Copy)[];
+  /** What the work holds now, and no work is to hold. */
+  readonly dropped: readonly ManifestId[];
   /** `orphan`: the work must be told to leave some objects behind before it loses them. */
   readonly action: 'none' | 'wait' | 'orphan' | 'write' | 'delete';
 }
@@ -44,7 +46,9 @@ export function draftOf(
     sources.length === 0
       ? wantedMetadata
       : { ...wantedMetadata, annotations: { ...wantedMetadata.annotations, ...movingFrom } };
-  const draft = { bin, metadata, settings, content };
+  const held = bin.existing?.manifests.map(({ id }) => id) ?? [];
+  const dropped = held.filter((id) => !surroundings.homes.has(id));
+  const draft = { bin, metadata, settings, content, dropped };
   return { ...draft, action: actionFor(draft, surroundings) };
 }
 
@@ -58,7 +62,7 @@ function oldBodyOf({ id, hash, copies }: Item, { existing }: Bin, limit: number)
 }
 
 function actionFor(
-  { bin, metadata, settings, content }: Omit<Draft, 'action'>,
+  { bin, metadata, settings, content, dropped }: Omit<Draft, 'action'>,
   { works, homes }: Surroundings,
 ): Draft['action'] {
   const { existing } = bin;
@@ -73,10 +77,10 @@ function actionFor(
   if (sourcesOf(existing).some((name) => isBehind(works.get(name)))) return 'wait';
 
   // The agent orphans an object when it applies it, which must come before the object is dropped.
-  const dropped = held.filter((id) => !homes.has(id));
   const isOrphaned = (id: ManifestId): boolean => orphans(existing, id);
   if (dropped.some((id) => orphans(existing, id, settings.deleteOption) && !isOrphaned(id)))
     return 'orphan';
+  if (stillOwned(existing, dropped).length > 0) return 'orphan';
   if (isBehind(existing) && dropped.some(isOrphaned)) return 'wait';
   return content.length > 0 ? 'write' : 'delete';
 }

@@ -100,7 +100,15 @@ export class Model {
     const work = this.works.get(name)!;
     const manifests = work.metadata.deletionTimestamp ? [] : work.spec.workload!.manifests!;
     const { propagationPolicy, selectivelyOrphans } = work.spec.deleteOption ?? {};
-    for (const body of manifests.filter((manifest) => !this.refuses(manifest))) {
+    // Under CreateOnly the agent sends no body for an object that exists, so none is refused.
+    const isLeft = (manifest: Manifest) =>
+      this.objects.has(idOf(manifest)) &&
+      work.spec.manifestConfigs?.find(
+        ({ resourceIdentifier }) => resourceIdentifier.name === manifest.metadata.name,
+      )?.updateStrategy?.type === 'CreateOnly';
+    const fails = (manifest: Manifest) => this.refuses(manifest) && !isLeft(manifest);
+    for (const manifest of manifests.filter((each) => !fails(each))) {
+      const body = isLeft(manifest) ? this.objects.get(idOf(manifest))!.body : manifest;
       const owners = this.objects.get(idOf(body))?.owners ?? new Set();
       const isOrphaned =
         propagationPolicy === 'Orphan' ||
@@ -126,11 +134,18 @@ export class Model {
       observedGeneration: work.metadata.generation,
     });
     work.status = {
-      conditions: [applied(!manifests.some(this.refuses))],
+      conditions: [applied(!manifests.some(fails))],
       resourceStatus: {
         manifests: manifests.map((manifest, ordinal) => ({
-          resourceMeta: { ordinal, ...parseId(idOf(manifest)) },
-          conditions: [applied(!this.refuses(manifest))],
+          resourceMeta: {
+            ordinal,
+            ...parseId(idOf(manifest)),
+            resource: `${manifest.kind.toLowerCase()}s`,
+          },
+          conditions: [
+            applied(!fails(manifest)),
+            { ...applied(this.objects.has(idOf(manifest))), type: 'Available' },
+          ],
         })),
       },
     };

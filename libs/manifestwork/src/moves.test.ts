@@ -121,6 +121,43 @@ describe('orphaning', () => {
     expect(Object.values(model.layout()).flat()).not.toContain('a');
     expect(model.deletedObjects).toEqual([]);
   });
+
+  const orphan = { deleteOption: { propagationPolicy: 'Orphan' as const } };
+  const refused = before.with(0, sized('a', 400, 'ConfigMap', 'z'));
+
+  it.each([
+    ['together with the refused body', orphan],
+    ['only with the removal', {}],
+  ])('spares an object whose update the cluster refuses, when set %s', async (_, options) => {
+    for (const remaining of [before.slice(1), []]) {
+      const model = await installed();
+      model.refuses = (manifest) => manifest === refused[0];
+      await model.settle(refused, options);
+      await model.settle(remaining, orphan);
+      expect(Object.values(model.layout()).flat()).not.toContain('a');
+      expect(model.deletedObjects).toEqual([]);
+      expect(model.objects.get('/ConfigMap//a')!.body).toBe(before[0]);
+    }
+  });
+
+  it('does not wait for an object that the cluster never took', async () => {
+    const model = new Model(1000, orphan);
+    model.refuses = (manifest) => manifest === before[0];
+    await model.settle(before);
+    expect(await model.next([])).toMatchObject({ apply: [], delete: [{}], done: true });
+  });
+
+  it('holds on, with no further write, to an object that the agent cannot let go of', async () => {
+    const model = await installed();
+    await model.step([], orphan);
+    for (let round = 0; round < 2; round++) {
+      model.syncAll();
+      const { status } = model.works.get('app-0')!;
+      status!.resourceStatus!.manifests![0]!.conditions![0]!.status = 'False';
+      const step = await model.step([], orphan);
+      expect(step).toMatchObject({ apply: round ? [] : [{}], delete: [], done: false });
+    }
+  });
 });
 
 describe('ordered', () => {

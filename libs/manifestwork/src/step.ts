@@ -1,9 +1,9 @@
 import { ManifestWork, type Manifest, type ManifestWorkSpec } from '@keelson/apis/ocm';
 import type { Draft } from './draft.ts';
 import { idOf } from './identity.ts';
-import { orphanEither } from './orphaning.ts';
+import { lettingGo } from './orphaning.ts';
 import { asStored } from './stored-form.ts';
-import type { WorkSummary } from './summary.ts';
+import { isUpToDate, type WorkSummary } from './summary.ts';
 
 export interface WorkStep {
   /** Only works that are new or differ. */
@@ -34,12 +34,13 @@ export function stepOf(
 
   const step: WorkStep = { apply: [], delete: [] };
   for (const draft of drafts) {
-    const { action, metadata, settings, bin } = draft;
+    const { action, metadata, settings, bin, dropped } = draft;
     if (action === 'write') {
       step.apply.push(workOf(metadata, { workload: { manifests: bodiesOf(draft) }, ...settings }));
     } else if (action === 'orphan' && bin.existing) {
-      const deleteOption = orphanEither(bin.existing.deleteOption, settings.deleteOption);
-      step.apply.push(workOf(metadata, { ...specOf(bin.existing), deleteOption }));
+      const spec = lettingGo(bin.existing, specOf(bin.existing), dropped, settings.deleteOption);
+      const work = workOf(metadata, spec);
+      if (!isUpToDate(bin.existing, work)) step.apply.push(work);
     } else if (action === 'delete' && bin.existing) {
       step.delete.push(bin.existing);
     }

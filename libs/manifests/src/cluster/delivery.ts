@@ -9,6 +9,7 @@ import { changeOf, INSTALL_ANNOTATION, withoutInstallMark } from './change.ts';
 import { judgeFor, worstOf, type Judge, type Obstacle } from './health.ts';
 import { namingFor, type Naming } from './naming.ts';
 import { render, type ClusterTarget } from './render.ts';
+import { withHeldNamespaces } from './scope.ts';
 import type { PluralOf } from './work-settings.ts';
 
 /** Fetches a work whole from the API server. Only a move or a late orphaning needs it. */
@@ -48,7 +49,7 @@ export interface Progress extends Partial<WorkStep> {
 
 export function deliveryOf(input: StepInput): Delivery {
   const { release, bundle, cluster, manifestLimit, readWork, passed = false } = input;
-  const entries = render(input);
+  const entries = withHeldNamespaces(render(input), input.works, release);
   const change = changeOf(input.works, release.revision);
   const works = change === 'upgrade' ? input.works.map(withoutInstallMark) : input.works;
   const reported = new Map(works.flatMap(({ agent }) => Object.entries(agent.plurals)));

@@ -22,6 +22,8 @@ export class Edge {
   /** Feedback that replaces the healthy one, by object name. */
   feedback: Record<string, Values> = {};
   applyErrors: Record<string, string> = {};
+  /** Kinds that the agent finds to have no namespace. */
+  clusterScoped: string[] = [];
   bundle = {
     metadata: { namespace: 'platform', name: 'shop', annotations: {} as Record<string, string> },
   };
@@ -111,7 +113,11 @@ export class Edge {
         observedGeneration: work.metadata.generation,
       });
       const manifests = work.spec.workload!.manifests!.map((manifest, ordinal) => ({
-        resourceMeta: { ordinal, ...parseId(idOf(manifest)) },
+        resourceMeta: {
+          ordinal,
+          ...parseId(idOf(manifest)),
+          ...(this.clusterScoped.includes(manifest.kind) && { namespace: '' }),
+        },
         conditions: [applied(this.applyErrors[manifest.metadata.name])],
         statusFeedback: { values: this.#feedbackOn(manifest) },
       }));

@@ -161,3 +161,24 @@ it('judges an object that the agent never rewrites without its hash', async () =
     await edge.deliver(await release([object('Deployment', 'web')], { manifestConfigs })),
   ).toMatchObject({ state: 'Healthy' });
 });
+
+it('does not judge a revision that returns by the feedback from its earlier time', async () => {
+  const edge = new Edge();
+  const version = (image: string) => release([object('Deployment', 'web', { spec: { image } })]);
+  const [first, second] = [await version('v1'), await version('v2')];
+  await edge.deliver(first);
+  const polled = edge.workOf('web').status!;
+  const [applied] = polled.conditions!;
+  for (const each of [second, first]) edge.write(await edge.next(each));
+
+  const stateWhenPolledAt = async (observedGeneration: number) => {
+    polled.conditions = [
+      { ...applied!, observedGeneration: 3 },
+      { ...applied!, type: 'Available', observedGeneration },
+    ];
+    edge.workOf('web').status = polled;
+    return (await edge.next(first)).reason;
+  };
+  expect(await stateWhenPolledAt(1)).toBe('AwaitingFeedback');
+  expect(await stateWhenPolledAt(3)).toBe('Healthy');
+});

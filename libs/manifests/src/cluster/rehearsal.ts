@@ -78,14 +78,15 @@ class ObligingHub {
     const summary = summarize(work);
     if (isTerminating(summary)) return;
     const { name } = work.metadata;
-    const plurals = { ...this.#summaries.get(name)?.agent.plurals, ...summary.agent.plurals };
+    const earlier = this.#summaries.get(name)?.agent;
     const agent = {
       ...summary.agent,
       seen: true,
       current: true,
       applied: true,
       manifests: {},
-      plurals,
+      plurals: { ...earlier?.plurals, ...summary.agent.plurals },
+      clusterScoped: earlier?.clusterScoped ?? summary.agent.clusterScoped,
     };
     // The builder is given a work whole when it needs a body, and has to find it applied then too.
     this.#works.set(name, { ...work, ...summary, agent });

@@ -42,7 +42,7 @@ export async function removeWorks(
     works.filter((work) => !holdsRun(work)),
     deleteOption,
   );
-  return { apply: others.apply, delete: [...runs.delete, ...others.delete] };
+  return { apply: [...runs.apply, ...others.apply], delete: [...runs.delete, ...others.delete] };
 }
 
 function holdsRun(work: WorkSummary): boolean {

@@ -57,7 +57,7 @@ export function deleteOptionOf(
   const orphaningRules = [
     ...((isSelective ? chosen.selectivelyOrphans?.orphaningRules : undefined) ?? []),
     ...kept.flatMap(({ id }) =>
-      orphaningRulesOf(id, pluralOf(id), kinds.isNamespaced(groupKindOf(id)) !== undefined),
+      orphaningRulesOf(id, pluralOf(id), kinds.isNamespaced(groupKindOf(id))),
     ),
   ];
   return { propagationPolicy: 'SelectivelyOrphan', selectivelyOrphans: { orphaningRules } };
@@ -66,12 +66,12 @@ export function deleteOptionOf(
 function orphaningRulesOf(
   id: ManifestId,
   resource: string,
-  scopeIsKnown: boolean,
+  namespaced: boolean | undefined,
 ): ResourceIdentifier[] {
   const { group, namespace, name } = parseId(id);
   // Rules match exactly, and an object of an unknown kind may turn out to have no namespace.
-  const namespaces = scopeIsKnown || namespace === '' ? [namespace] : [namespace, ''];
-  return namespaces.map((each) => ({ group, resource, namespace: each, name }));
+  const namespaces = namespaced === undefined ? [namespace, ''] : [namespaced ? namespace : ''];
+  return [...new Set(namespaces)].map((each) => ({ group, resource, namespace: each, name }));
 }
 
 function defaultConfigOf({ id, manifest, health }: Entry, resource: string): ManifestConfig {

@@ -1,5 +1,6 @@
+import { summarize } from '@keelson/manifestwork';
 import { describe, expect, it } from 'vitest';
-import { checkCluster, rehearse } from '../internal.ts';
+import { checkCluster, nextRemoval, rehearse } from '../internal.ts';
 import { hook, object, release } from '../release/manifests.fixture.ts';
 import { Edge } from './edge.fixture.ts';
 
@@ -132,6 +133,21 @@ describe('keeping', () => {
     expect(edge.workOf('c').spec.manifestConfigs).toMatchObject([
       { resourceIdentifier: { resource: 'cacti' } },
     ]);
+  });
+
+  it('has the agent let go of a kept Job that it fails to apply, before the work goes', async () => {
+    const edge = await delivered([object('Job', 'seed', {}, { 'keelson.dev/keep': 'true' })]);
+    const work = edge.workOf('seed');
+    edge.applyErrors = { seed: 'field is immutable' };
+    edge.report();
+    work.status!.resourceStatus!.manifests![0]!.resourceMeta.resource = 'jobs';
+    const step = await nextRemoval({
+      bundle: { ...edge.bundle, spec: {} },
+      works: [summarize(work)],
+      readWork: async () => work,
+    });
+    expect(step.delete).toEqual([]);
+    expect(step.apply[0]!.spec.manifestConfigs![0]!.updateStrategy).toEqual({ type: 'CreateOnly' });
   });
 
   it('has the agent apply a deleteOption that was set just before the removal', async () => {

@@ -36,6 +36,18 @@ export function entryOf(source: Manifest, origin: string, rules: EntryRules): En
   return { ...summarizeManifest(manifest), manifest, origin, hook, health, runsOnce };
 }
 
+/** The entry as it would be in another namespace, or with `''` in none. */
+export function inNamespace(entry: Entry, namespace: string, rules: EntryRules): Entry {
+  const { namespace: previous, annotations, ...rest } = entry.manifest.metadata;
+  const { [HASH_ANNOTATION]: hash, ...own } = annotations ?? {};
+  const metadata = {
+    ...rest,
+    ...(namespace && { namespace }),
+    ...(Object.keys(own).length > 0 && { annotations: own }),
+  };
+  return { ...entryOf({ ...entry.manifest, metadata }, entry.origin, rules), hook: entry.hook };
+}
+
 /** A Job, or a Pod that is a hook. */
 export function isRun(manifest: Manifest): boolean {
   const groupKind = groupKindOf(idOf(manifest));

@@ -135,6 +135,18 @@ export function removals(world) {
     expect(await isGoing(Namespace, { name: a.agent.namespaceOf('shop') })).toBe(false);
   });
 
+  it('orphans an object even while the cluster refuses its update', async ({ expect }) => {
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    await shop.install({ manifests: [{ ...configMap('app'), immutable: true }] });
+    await shop.change({ manifests: [{ ...configMap('app', 'v2'), immutable: true }] });
+    await shop.stalled('RolloutFailed');
+    await shop.change({ deleteOption: { propagationPolicy: 'Orphan' } });
+    await world.hub.delete(WorkBundle, shop.ref);
+    await world.hub.waitForDeletion(WorkBundle, shop.ref);
+    expect([await a.works(), await a.value('app')]).toEqual([[], 'v1']);
+  });
+
   it('honours a deleteOption that is set just before the deletion', async ({ expect }) => {
     const shop = await tenant(world);
     const [a] = shop.clusters;
