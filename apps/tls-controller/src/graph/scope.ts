@@ -25,7 +25,7 @@ export interface Scope {
 // Issuers, classes and routes are left out: sharing one does not make two Gateways compete.
 const BINDING_LINKS = [gatewayListener, policyTarget, listenerCertificate, listenerNamesake];
 
-export function hasScope({ kind }: Node): boolean {
+function hasScope({ kind }: Node): boolean {
   return (
     kind === 'Gateway' || kind === 'Listener' || kind === 'TLSPolicy' || kind === 'Certificate'
   );
