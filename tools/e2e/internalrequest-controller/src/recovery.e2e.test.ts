@@ -182,4 +182,24 @@ describe('after a time away', () => {
   });
 });
 
-describe('taking over from upstream', () => takeoverScenarios(world));
+describe('--remote-cluster-qps', () => {
+  it('spaces out the calls to the remote cluster', async ({ onTestFinished }) => {
+    const qps = 4;
+    await world.service.deploy({ extraArgs: [`--remote-cluster-qps=${qps}`] });
+    onTestFinished(() => world.service.deploy({ extraArgs: [] }));
+    await world.service.restart();
+    const namespace = await world.hub.createNamespace('tenant');
+    const beganMs = performance.now();
+    const requests = await Promise.all(
+      ['a', 'b', 'c', 'd'].map((name) => world.submit({}, { namespace, name })),
+    );
+    await Promise.all(requests.map(expectOneSuccess));
+
+    // A lower bound, which a slow machine can only make easier to meet.
+    const calls = world.remote.proxy.requests.filter((call) => call.namespace === namespace);
+    expect(calls.length).toBeGreaterThanOrEqual(12);
+    expect(performance.now() - beganMs).toBeGreaterThan(((calls.length - 1) * 1000) / qps);
+  });
+});
+
+describe('moving over from upstream, and back', () => takeoverScenarios(world));

@@ -20,25 +20,28 @@ const Lease = {
   namespaced: true,
 };
 
+const upstreamLabelsOf = ({ metadata }) => ({
+  'internal-services.appstudio.openshift.io/name': metadata.name,
+  'internal-services.appstudio.openshift.io/namespace': metadata.namespace,
+  'pipelines.appstudio.openshift.io/type': 'release',
+});
+
+const upstreamAnnotationsOf = (request) => ({
+  'operator-sdk/primary-resource': keyOf(request),
+  'operator-sdk/primary-resource-type': 'InternalRequest.appstudio.redhat.com',
+});
+
 /** Upstream is not run here: these write what it leaves behind. They stop the world's service. */
 export function takeoverScenarios(world) {
   async function upstreamRun(request, params = {}) {
-    const { name, namespace } = request.metadata;
     return world.local.create({
       apiVersion: 'tekton.dev/v1',
       kind: 'PipelineRun',
       metadata: {
         generateName: 'internalrequest-',
         namespace: SERVICE_NAMESPACE,
-        labels: {
-          'internal-services.appstudio.openshift.io/name': name,
-          'internal-services.appstudio.openshift.io/namespace': namespace,
-          'pipelines.appstudio.openshift.io/type': 'release',
-        },
-        annotations: {
-          'operator-sdk/primary-resource': keyOf(request),
-          'operator-sdk/primary-resource-type': 'InternalRequest.appstudio.redhat.com',
-        },
+        labels: upstreamLabelsOf(request),
+        annotations: upstreamAnnotationsOf(request),
       },
       spec: { ...git(), params: Object.entries(params).map(([name, value]) => ({ name, value })) },
     });
@@ -102,6 +105,44 @@ export function takeoverScenarios(world) {
     expect((await world.local.get(PipelineRun, victim.metadata)).spec).toEqual(victim.spec);
   });
 
+  it('leaves runs in flight where upstream looks for them, and takes them up again', async () => {
+    await world.service.restart();
+    const requests = await Promise.all([1, 2].map(() => world.submit({ params: held })));
+    const runs = await Promise.all(requests.map(world.running));
+    await world.service.stop();
+    world.tekton.finish(runs[1].metadata);
+
+    for (const [index, request] of requests.entries()) {
+      const { metadata, status } = await world.current(request);
+      // Upstream starts a second run unless its lookup, in every namespace, finds the first.
+      const labelSelector = Object.entries(upstreamLabelsOf(request))
+        .map((label) => label.join('='))
+        .join(',');
+      const found = await world.local.list(PipelineRun, { labelSelector });
+      expect(found).toMatchObject([
+        {
+          metadata: { uid: runs[index].metadata.uid, annotations: upstreamAnnotationsOf(request) },
+        },
+      ]);
+      expect(found[0].spec.status).toBeUndefined();
+      expect(metadata.finalizers).toEqual([FINALIZER]);
+      expect(status).toMatchObject({
+        conditions: [{ type: 'Succeeded', status: 'False', reason: 'Running' }],
+        startTime: expect.any(String),
+        pipelineRun: keyOf(found[0]),
+      });
+    }
+
+    await report(requests[1], 'Succeeded', runs[1]);
+    await world.local.delete(PipelineRun, runs[1].metadata);
+    await world.service.start();
+    world.tekton.finish(runs[0].metadata);
+    for (const request of requests) {
+      expect(conditionOf(await world.settled(request)).reason).toBe('Succeeded');
+      expect(world.runsOf(request)).toHaveLength(1);
+    }
+  });
+
   it("starts with upstream's arguments, and stands by while upstream holds its Lease", async () => {
     await world.service.stop();
     const ref = { namespace: SERVICE_NAMESPACE, name: 'b548bb9d.redhat.com' };
@@ -135,5 +176,7 @@ export function takeoverScenarios(world) {
     expect(conditionOf(await world.settled(request)).reason).toBe('Succeeded');
     await soon(() => expect(ours.log()).toContain('"level":"debug"'));
     await ours.stop();
+    // On the way back, upstream need not wait for the Lease to expire.
+    expect((await world.local.get(Lease, ref)).spec.holderIdentity ?? '').toBe('');
   });
 }
