@@ -16,6 +16,7 @@ export class NatsServer {
   readonly port: number;
   readonly url: string;
   readonly #store: string;
+  readonly #configFile: string;
   readonly #spawn: () => Supervised;
   #process: Supervised;
 
@@ -32,9 +33,9 @@ export class NatsServer {
     this.#store = join(directory, 'store');
 
     mkdirSync(directory, { recursive: true });
-    const configFile = join(directory, 'nats.conf');
-    writeFileSync(configFile, `listen: "${loopback}:${port}"\n${config}\n`);
-    const args = ['--config', configFile, '--jetstream', '--store_dir', this.#store];
+    this.#configFile = join(directory, 'nats.conf');
+    this.#configure(config);
+    const args = ['--config', this.#configFile];
     this.#spawn = () => host.spawn({ name, command: host.programs['nats-server'], args });
     this.#process = this.#spawn();
   }
@@ -53,6 +54,21 @@ export class NatsServer {
     if (wipe) rmSync(this.#store, { recursive: true, force: true });
     this.#process = this.#spawn();
     await this.#ready();
+  }
+
+  /** Replaces the `config` option. The server takes it up soon, and keeps its connections. */
+  reload(config: string): void {
+    this.#configure(config);
+    this.#process.signal('SIGHUP');
+  }
+
+  // JetStream is not a flag, because a reload would turn it off.
+  #configure(config: string): void {
+    const jetStream = `jetstream { store_dir: ${JSON.stringify(this.#store)} }`;
+    writeFileSync(
+      this.#configFile,
+      `listen: "${loopback}:${this.port}"\n${jetStream}\n${config}\n`,
+    );
   }
 
   async #ready(): Promise<void> {
