@@ -81,6 +81,33 @@ describe.concurrent('announcing', () => {
     expect((await streams.info('KEELSON')).config.max_msgs_per_subject).toBe(3);
   });
 
+  it('announces all else when NATS denies a subject, and that one once it is allowed', async (context) => {
+    const { expect } = context;
+    const denying = (subject: string) => `accounts { FLEET { jetstream: enabled,
+      users: [{user: edge, password: e, permissions: {publish: {deny: "${subject}"}}}] } }`;
+    const { nats, announce, latest, watch } = await setUp(
+      context,
+      denying('keelson.v1.edge.state.*.*.hidden'),
+    );
+    const { log, warnings } = recordingLog();
+    const edge = { natsUser: 'edge', natsPassword: 'e' };
+    const cache = policies({ hidden: READY, a: READY });
+    await announce('edge', cache, { log }, edge);
+    const fleet = await (await watch(edge)).fleet();
+    await expect.poll(() => fleet.services(), patiently).toHaveLength(1);
+    cache.set('hidden', DOWN);
+    cache.set('a', DOWN);
+    await expect.poll(() => latest(edge), patiently).toEqual({ 'edge/a': 'Failing' });
+
+    nats.reload(denying('other'));
+    await expect
+      .poll(() => latest(edge), patiently)
+      .toEqual({ 'edge/a': 'Failing', 'edge/hidden': 'Failing' });
+    expect(warnings.filter((warning) => warning.includes('team.hidden'))).toEqual([
+      expect.stringContaining('does not permit'),
+    ]);
+  });
+
   it('catches up after an outage with one message per resource that differs', async (context) => {
     const { expect } = context;
     const { nats, announce, tap, raw } = await setUp(context);

@@ -1,14 +1,16 @@
 import { hash } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { ObjectRef } from '@keelson/kube';
+import { Backlog } from './backlog.ts';
+import type { BusLog } from './link.ts';
 import type { BusMetrics } from './metrics.ts';
-import { publish } from './publisher.ts';
+import { isDenied, publish } from './publisher.ts';
 import { catchUp, read } from './reader.ts';
 import type { Session } from './session.ts';
 import { heartbeatCodec, type ResourceState, stateCodec } from './state.ts';
 import { ensureStream } from './stream.ts';
 import { heartbeatSubject, parseStateSubject, type ServiceRef, stateSubject } from './subjects.ts';
-import { pause, within } from './waiting.ts';
+import { pause } from './waiting.ts';
 
 /** The resources to announce. It is asked at the moment of sending, so the newest state wins. */
 export interface StateSource {
@@ -22,6 +24,7 @@ export interface StateSource {
 
 export interface Speaker extends ServiceRef {
   readonly version: string;
+  readonly log: BusLog;
   readonly heartbeatIntervalMs?: number | undefined;
   readonly repeatIntervalMs?: number | undefined;
 }
@@ -37,18 +40,11 @@ const HEARTBEAT_INTERVAL_MS = 10_000;
 // A third of the time for which the stream keeps a message.
 const REPEAT_INTERVAL_MS = 8 * 60 * 60 * 1000;
 const MAX_IN_FLIGHT = 64;
+// The rest after a send. A round trip costs more than the messages in it, so a burst shares few.
+const GATHER_MS = 100;
 
 function digestOf(state: ResourceState): string {
   return hash('sha256', stateCodec.encode({ ...state, repeat: false }), 'base64');
-}
-
-function takeBatch(subjects: Set<string>): string[] {
-  const batch: string[] = [];
-  for (const subject of subjects) {
-    subjects.delete(subject);
-    if (batch.push(subject) === MAX_IN_FLIGHT) break;
-  }
-  return batch;
 }
 
 /**
@@ -62,8 +58,12 @@ export class Announcer {
   #held = new Map<string, Held>();
   /** Sent even if unchanged: repeats that are due, and sends that may yet arrive unconfirmed. */
   readonly #owed = new Set<string>();
+  /** NATS does not permit these. They are tried again in turn, as permissions can be reloaded. */
+  readonly #denied = new Backlog();
+  #deniedWhenReported = 0;
   #repeatAtMs = 0;
-  #onChange: ((subject: string) => void) | undefined;
+  /** Exists only during a session. */
+  #changed: Backlog | undefined;
 
   constructor(source: StateSource, speaker: Speaker, metrics: BusMetrics) {
     this.#source = source;
@@ -72,18 +72,13 @@ export class Announcer {
   }
 
   changed(resource: ObjectRef): void {
-    this.#onChange?.(this.#subjectOf(resource));
+    this.#changed?.add(this.#subjectOf(resource));
   }
 
   /** Runs until the session ends, or something goes wrong. */
   async run(session: Session): Promise<void> {
     await ensureStream(session);
-    const changed = new Set<string>();
-    let wake = new AbortController();
-    this.#onChange = (subject) => {
-      changed.add(subject);
-      wake.abort();
-    };
+    const changed = (this.#changed = new Backlog());
     try {
       await this.#resynchronize(session);
       const intervalMs = this.#speaker.heartbeatIntervalMs ?? HEARTBEAT_INTERVAL_MS;
@@ -94,16 +89,15 @@ export class Announcer {
         if (performance.now() >= heartbeatAtMs) {
           heartbeatAtMs = performance.now() + intervalMs;
           lastHeartbeat = await this.#beat(session, intervalMs, lastHeartbeat);
-          for (const subject of this.#dueRepeats()) changed.add(subject);
+          for (const subject of [...this.#dueRepeats(), ...this.#dueRetries()])
+            changed.add(subject);
         }
-        await this.#send(session, takeBatch(changed), this.#held);
-        if (changed.size > 0) continue;
-        wake = new AbortController();
-        const idleMs = Math.max(1, heartbeatAtMs - performance.now());
-        await within([wake.signal, session.signal], (signal) => pause(idleMs, signal));
+        const sent = await this.#send(session, changed, this.#held);
+        if (sent && changed.size < MAX_IN_FLIGHT) await pause(GATHER_MS, session.signal);
+        await changed.wait(Math.max(1, heartbeatAtMs - performance.now()), session.signal);
       }
     } finally {
-      this.#onChange = undefined;
+      this.#changed = undefined;
     }
   }
 
@@ -124,8 +118,8 @@ export class Announcer {
     for (const subject of this.#held.keys()) if (!held.has(subject)) this.#owed.add(subject);
     this.#held = held;
     this.#dueRepeats();
-    const subjects = new Set([...this.#liveSubjects(), ...held.keys(), ...this.#owed]);
-    while (subjects.size > 0) await this.#send(session, takeBatch(subjects), lastSaid);
+    const subjects = new Backlog([...this.#liveSubjects(), ...held.keys(), ...this.#owed]);
+    while (subjects.size > 0) await this.#send(session, subjects, lastSaid);
   }
 
   #dueRepeats(): string[] {
@@ -136,36 +130,62 @@ export class Announcer {
     return subjects;
   }
 
-  /** Waits for every send, so that none is in flight when the next session looks at the stream. */
-  async #send(session: Session, subjects: string[], lastSaid: Map<string, Held>): Promise<void> {
-    const sends = subjects.map((subject) =>
-      this.#announce(session, subject, lastSaid.get(subject)),
-    );
-    await Promise.allSettled(sends);
-    await Promise.all(sends);
+  #dueRetries(): string[] {
+    const count = this.#denied.size;
+    const subjects = this.#denied.take(MAX_IN_FLIGHT);
+    if (count > this.#deniedWhenReported) {
+      this.#speaker.log.warn(
+        { count, example: subjects[0] },
+        'NATS does not permit some state subjects; allow them, or those resources stay unannounced',
+      );
+    }
+    this.#deniedWhenReported = count;
+    return subjects;
   }
 
-  async #announce(session: Session, subject: string, lastSaid: Held | undefined): Promise<void> {
+  /**
+   * Announces one batch, and says whether that took a message. It waits for every send, so that
+   * none is in flight when the next session looks at the stream.
+   */
+  async #send(session: Session, backlog: Backlog, lastSaid: Map<string, Held>): Promise<boolean> {
+    const sends = backlog
+      .take(MAX_IN_FLIGHT)
+      .map((subject) => this.#announce(session, subject, lastSaid.get(subject)));
+    await Promise.allSettled(sends);
+    return (await Promise.all(sends)).includes(true);
+  }
+
+  async #announce(session: Session, subject: string, lastSaid?: Held): Promise<boolean> {
+    this.#denied.delete(subject);
     const resource = parseStateSubject(subject);
     const held = this.#held.get(subject);
-    const wasAnnounced = held !== undefined || this.#owed.has(subject);
+    const wasOwed = this.#owed.has(subject);
+    const wasAnnounced = held !== undefined || wasOwed;
     const live = resource && this.#source.stateOf(resource, wasAnnounced);
-    if (!live && !wasAnnounced) return;
+    if (!live && !wasAnnounced) return false;
     const state = live ?? this.#deletion(lastSaid?.uid ?? '');
     const digest = digestOf(state);
-    if (digest === held?.digest && !this.#owed.has(subject)) return;
+    if (digest === held?.digest && !wasOwed) return false;
 
     this.#owed.add(subject);
-    const sequence = await publish(session, this.#speaker, {
-      subject,
-      codec: stateCodec,
-      value: { ...state, repeat: digest === lastSaid?.digest },
-      after: held?.sequence,
-    });
-    this.#owed.delete(subject);
-    if (live) this.#held.set(subject, { uid: state.uid, digest, sequence });
-    else this.#held.delete(subject);
-    this.#metrics.announced.inc();
+    try {
+      const sequence = await publish(session, this.#speaker, {
+        subject,
+        codec: stateCodec,
+        value: { ...state, repeat: digest === lastSaid?.digest },
+        after: held?.sequence,
+      });
+      this.#owed.delete(subject);
+      if (live) this.#held.set(subject, { uid: state.uid, digest, sequence });
+      else this.#held.delete(subject);
+      this.#metrics.announced.inc();
+    } catch (error) {
+      if (!isDenied(error)) throw error;
+      // Unlike a send that timed out, this one will never arrive.
+      if (!wasOwed) this.#owed.delete(subject);
+      this.#denied.add(subject);
+    }
+    return true;
   }
 
   async #beat(session: Session, intervalMs: number, last?: number): Promise<number | undefined> {

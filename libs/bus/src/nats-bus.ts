@@ -6,7 +6,7 @@ import { cacheSource } from './cache-source.ts';
 import type { CallError } from './call-error.ts';
 import { call } from './call.ts';
 import { StateFollower } from './follower.ts';
-import { type BusLog, Link } from './link.ts';
+import { Link } from './link.ts';
 import { checkGate, type Method } from './methods.ts';
 import { type BusMetrics, busMetrics } from './metrics.ts';
 import { type BusOptions, clusterNameOf } from './options.ts';
@@ -15,7 +15,6 @@ import { within } from './waiting.ts';
 
 /** The process that is on the bus. */
 export interface Member extends Omit<Speaker, 'cluster'> {
-  readonly log: BusLog;
   readonly registry: Registry;
   /** Runs a task once this process leads, with a signal that aborts when it stops leading. */
   whileLeading(task: (signal: AbortSignal) => Promise<void>): void;
@@ -113,7 +112,7 @@ export class NatsBus implements Bus {
   }
 }
 
-export type BusClient = Bus & Pick<NatsBus, 'listening' | 'close'>;
+type BusClient = Bus & Pick<NatsBus, 'listening' | 'close'>;
 
 /** Joins the bus from outside an operator. Throws if NATS cannot be reached now; later it redials. */
 export async function connectBus(

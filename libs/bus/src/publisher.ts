@@ -20,6 +20,11 @@ function actualLastSequence(error: unknown): number | undefined {
   return Number(/\d+$/.exec(refusal.description)?.[0] ?? 0);
 }
 
+/** Whether NATS's permissions forbid this one subject. */
+export function isDenied(error: unknown): boolean {
+  return error instanceof NatsError && error.permissionContext?.operation === 'publish';
+}
+
 /**
  * Stores a message only if it directly follows the last one we know of, and gives its sequence.
  * So a message that was held up, or one from a deposed leader, never replaces a newer one.

@@ -33,6 +33,8 @@ async function dial(options: BusOptions, name: string): Promise<NatsConnection> 
   const common = {
     name,
     reconnect: false,
+    // Otherwise each request builds two stack traces, in case it fails.
+    noAsyncTraces: true,
     timeout: DIAL_TIMEOUT_MS,
     pingInterval: PING_INTERVAL_MS,
   };
