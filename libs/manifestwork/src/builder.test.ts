@@ -143,3 +143,13 @@ describe('with existing works', () => {
     expect(summarize(elsewhere).manifests).toBe(summarize(work!).manifests);
   });
 });
+
+it('tells a manifest from the hub apart from the frozen one of its name', () => {
+  const sent = sized('twin', 300);
+  const summaries = [sent, structuredClone(sent), { ...sent, data: { fill: '<' } }].map(
+    summarizeManifest,
+  );
+  expect(summaries[1]).toBe(summaries[0]);
+  expect(summaries[2]).toMatchObject({ size: 92 });
+  expect(summaries[2]!.hash).not.toBe(summaries[0]!.hash);
+});

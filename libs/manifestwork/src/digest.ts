@@ -2,9 +2,11 @@ import { createHash } from 'node:crypto';
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
-  if (Array.isArray(value))
+  if (Array.isArray(value) && value.some((item) => typeof item === 'object')) {
     return `[${value.map((item) => canonicalJson(item ?? null)).join(',')}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  }
+  if (typeof value !== 'object' || value === null || Array.isArray(value))
+    return JSON.stringify(value);
   if ('toJSON' in value && typeof value.toJSON === 'function') return JSON.stringify(value);
   const fields = Object.entries(value)
     .filter(([, field]) => field !== undefined)

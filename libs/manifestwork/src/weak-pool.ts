@@ -6,9 +6,14 @@ export class WeakPool<T extends object> {
   });
 
   share(key: string, make: () => T): T {
-    const known = this.#values.get(key)?.deref();
-    if (known) return known;
-    const value = make();
+    return this.get(key) ?? this.set(key, make());
+  }
+
+  get(key: string): T | undefined {
+    return this.#values.get(key)?.deref();
+  }
+
+  set(key: string, value: T): T {
     this.#values.set(key, new WeakRef(value));
     this.#collected.register(value, key);
     return value;

@@ -20,6 +20,7 @@ export interface Parsed {
 const LONG_DOCUMENT = 128 * 1024;
 /** Leaves room for the indentation that an object's JSON does not have. */
 const MAX_PIECE_LENGTH = 6 * MAX_OBJECT_BYTES;
+const MAX_VISIBLE = 2 * MAX_OBJECT_BYTES;
 /** The first character that is neither white space nor in a comment. */
 const CONTENT = /^[ \t]*[^\s#]/m;
 
@@ -82,10 +83,11 @@ function parsePiece(text: string, format: 'json' | 'yaml'): unknown {
 
 /** Spares the parser text that cannot be one object, with room for comments and escapes. */
 function isTooLong(text: string): boolean {
+  if (text.length <= MAX_VISIBLE) return false;
   if (text.length > MAX_PIECE_LENGTH) return true;
   let visible = 0;
   for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 0x20) visible++;
-  return visible > 2 * MAX_OBJECT_BYTES;
+  return visible > MAX_VISIBLE;
 }
 
 /** Items that refer to one another have to be parsed together. */

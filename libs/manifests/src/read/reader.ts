@@ -40,8 +40,8 @@ export class ManifestReader {
     const found: LocatedManifest[] = [];
     const text = await decodeText(file.name, bytes, this.#pacer);
     for (const parsed of parseFile(file, text)) {
-      if (parsed) found.push(...(await this.readValue(parsed.value, parsed.origin)));
       await this.#pacer.pause();
+      if (parsed) found.push(...(await this.readValue(parsed.value, parsed.origin)));
     }
     return found;
   }

@@ -4,12 +4,14 @@ import { Type } from 'js-yaml';
 const NULL = /^(~|null|Null|NULL)$/;
 const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
+const PLAIN_INTEGER = /^(0|[1-9]\d{0,14})$/;
 const OTHER_BASE = /^([-+]?)0(x[\da-f]{1,16}|b[01]{1,64}|o?[0-7]{1,22})$/i;
 const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 const NOT_FINITE = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 
 function numberOf(text: string | null): number | undefined {
   if (text === null || !/^[-+.\d]/.test(text)) return undefined;
+  if (PLAIN_INTEGER.test(text)) return Number(text);
   if (NOT_FINITE.test(text)) return NaN;
   const digits = text.replaceAll('_', '');
   const [, sign, rest] = OTHER_BASE.exec(digits) ?? [];
