@@ -84,6 +84,17 @@ describe.concurrent('keelson bundle', () => {
       .toEqual({ code: 1, stdout: '', stderr: context.expect.stringContaining(message) });
   });
 
+  it('refuses to put a bundle file into itself, and leaves it as it is', async (context) => {
+    const { at, run } = setUp(context, { 'app/a.yaml': object('a'), 'app/shop.yaml': BY_HAND });
+    const args = ['-f', at('app'), '--include-secrets', '--refresh', at('app/shop.yaml')];
+    const { code, stderr } = await run('bundle', ...args);
+    context.expect(code).toBe(1);
+    context
+      .expect(stderr)
+      .toContain('shop.yaml, document 1, line 2: the input holds the bundle itself');
+    context.expect(readFileSync(at('app/shop.yaml'), 'utf8')).toBe(BY_HAND);
+  });
+
   it('refreshes the sources of a file, and keeps all that was written by hand', async (context) => {
     const { expect } = context;
     const { at, run } = setUp(context, {
@@ -118,12 +129,10 @@ describe.concurrent('keelson plan --offline', () => {
   it('exits with 2 for a manifest that no work can hold', async (context) => {
     const { at, run } = setUp(context, { 'shop.yaml': BY_HAND });
     const result = await run('plan', '-f', at('shop.yaml'), '--offline', '--manifest-limit', '100');
-    context
-      .expect(result)
-      .toMatchObject({
-        code: 2,
-        stdout: context.expect.stringContaining('Held (ManifestTooLarge): Widget shop/inline'),
-      });
+    context.expect(result).toMatchObject({
+      code: 2,
+      stdout: context.expect.stringContaining('Held (ManifestTooLarge): Widget shop/inline'),
+    });
   });
 
   it.for([

@@ -72,6 +72,23 @@ async function readManifests(
   return found;
 }
 
+/** A bundle file that is kept in the folder it is made from would come to deliver itself. */
+function checkNotItself(
+  found: readonly LocatedManifest[],
+  { name, namespace }: WorkBundle['metadata'],
+): void {
+  const itself = found.find(
+    ({ manifest: { kind, metadata } }) =>
+      kind === WorkBundle.kind &&
+      metadata.name === name &&
+      (metadata.namespace ?? namespace) === namespace,
+  );
+  if (!itself) return;
+  throw new Error(
+    `${itself.origin}: the input holds the bundle itself: keep that file outside what -f names`,
+  );
+}
+
 /** Checks the manifests as the operator will, so that a fault shows here with its file and line. */
 async function checkedSources(
   { metadata, spec }: WorkBundle,
@@ -79,6 +96,7 @@ async function checkedSources(
 ): Promise<Source[]> {
   const reader = new ManifestReader();
   const found = await readManifests(options, reader);
+  checkNotItself(found, metadata);
   const inline = await readSources({ manifests: spec.manifests }, () => undefined, reader);
   const { skippedHooks } = await releaseOf(spec, [...found, ...inline]);
   for (const hook of skippedHooks) note(`This hook will not run: ${hook}`);
@@ -92,7 +110,7 @@ async function checkedSources(
 async function create(name: string | undefined, options: BundleOptions): Promise<void> {
   const { namespace } = options;
   const { targets, ...rest } = specFrom(options);
-  if (!name) throw new Error('Name the bundle, or pass --refresh with a bundle file');
+  if (!name) throw new Error('Name the bundle, ahead of -f, or pass --refresh with a bundle file');
   if (!namespace) throw new Error("Add --namespace: the bundle's own namespace, on the hub");
   if (!targets) throw new Error('Add --placement or --cluster-selector to choose the clusters');
   const { apiVersion, kind } = WorkBundle;
