@@ -12,6 +12,7 @@ export interface Session {
 
 const DIAL_TIMEOUT_MS = 4000;
 const PING_INTERVAL_MS = 10_000;
+const STREAM_NOT_FOUND = 10_059;
 
 const explanations: Record<string, string> = {
   CONNECTION_REFUSED: 'nothing is listening there',
@@ -21,9 +22,14 @@ const explanations: Record<string, string> = {
   '503': "nothing answers for Keelson's stream: check that JetStream is on, and the API prefix",
 };
 
+export function isStreamMissing(error: unknown): boolean {
+  return error instanceof NatsError && error.api_error?.err_code === STREAM_NOT_FOUND;
+}
+
 /** Puts the client's bare error codes into words. */
 export function explain(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
+  if (isStreamMissing(error)) return 'no service has created the stream yet';
   const known = error instanceof NatsError && !error.api_error && explanations[error.code];
   return known || error.message;
 }

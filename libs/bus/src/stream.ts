@@ -1,9 +1,7 @@
-import { nanos, NatsError, StorageType } from 'nats';
-import { explain, type Session } from './session.ts';
+import { nanos, StorageType } from 'nats';
+import { explain, isStreamMissing, type Session } from './session.ts';
 
 export const STREAM = 'KEELSON';
-
-const STREAM_NOT_FOUND = 10_059;
 
 const streamConfig = {
   name: STREAM,
@@ -19,10 +17,6 @@ const streamConfig = {
   allow_direct: false,
   allow_rollup_hdrs: false,
 };
-
-export function isStreamMissing(error: unknown): boolean {
-  return error instanceof NatsError && error.api_error?.err_code === STREAM_NOT_FOUND;
-}
 
 /** Creates the stream if it is missing. One that exists is used as it is. */
 export async function ensureStream({ jetStream }: Session): Promise<void> {

@@ -3,8 +3,8 @@ import { Fleet } from './fleet.ts';
 import { type BusLog, Link } from './link.ts';
 import type { BusOptions } from './options.ts';
 import { read, type Start } from './reader.ts';
-import { explain, type Session } from './session.ts';
-import { isStreamMissing, STREAM } from './stream.ts';
+import { explain, isStreamMissing, type Session } from './session.ts';
+import { STREAM } from './stream.ts';
 import { stateSubject } from './subjects.ts';
 
 export type FleetView = Pick<Fleet, 'resources' | 'services' | 'isAlive'>;

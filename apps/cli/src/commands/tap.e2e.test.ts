@@ -64,6 +64,16 @@ describe.concurrent('keelson tap', () => {
     context.expect(await tap.ended).toMatchObject({ code: 0, stderr: '' });
   });
 
+  it('says what it waits for on a new server, and misses nothing', async (context) => {
+    const { cluster, start } = await startFleet(servers, context);
+    const tap = start('tap');
+    await context.expect
+      .poll(() => tap.output.stderr, patiently)
+      .toContain('no service has created');
+    (await cluster('edge-1')).set('first', READY);
+    await context.expect.poll(() => tap.lines()[0], patiently).toContain('gitlab/first');
+  });
+
   it('lets no control character through', async (context) => {
     const { cluster, start, run } = await startFleet(servers, context);
     const message = 'a\u001b]0;title\u0007\u009b2J\u202e\r\nb';
