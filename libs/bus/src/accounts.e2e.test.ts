@@ -44,13 +44,11 @@ async function setUp(context) {
     // An answer shows that the server has dealt with all that came before.
     await edge1.jetstream({ timeout: 60_000 }).publish('keelson.v1.edge-1.service.marker');
     const after = await api('STREAM.INFO.KEELSON', { subjects_filter: THEIRS });
-    context
-      .expect(after)
-      .toMatchObject({
-        created: before.created,
-        config: before.config,
-        state: { subjects: { [THEIRS]: 2 } },
-      });
+    context.expect(after).toMatchObject({
+      created: before.created,
+      config: before.config,
+      state: { subjects: { [THEIRS]: 2 } },
+    });
     context.expect(await latest()).toEqual({ 'edge-2/a': 'Failing' });
   }
   return { ...clients, nats, latest, hub, edge1, edge2, api, expectNothingChanged };
