@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Kind, KubeObject, Stored } from '@keelson/kube';
 import { pathOf } from '@keelson/replays';
 import type { SandboxCluster } from '@keelson/sandbox';
-import { RawApi, type WatchEvent, eventually } from '@keelson/servers';
+import { RawApi, type WatchEvent, eventually, follow } from '@keelson/servers';
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
 const TIMEOUT_MS = 30 * 60_000;
@@ -32,13 +32,14 @@ export class Observer<T extends KubeObject> {
       token,
       accept: metadataOnly ? METADATA_ONLY : undefined,
     });
-    const stop = await client.watch<Stored<T>>(
-      `${pathOf(kind)}?resourceVersion=${metadata.resourceVersion}`,
+    const stop = await follow<Stored<T>>(
+      client,
+      { path: pathOf(kind), resourceVersion: metadata.resourceVersion },
       ({ object, type }) => {
         observer.#lastEventAt = performance.now();
-        if (type !== 'ERROR') for (const listener of observer.#listeners) listener(object, type);
+        for (const listener of observer.#listeners) listener(object, type);
       },
-      () => observer.fail(new Error(`the watch of ${kind.plural} ended`)),
+      (error) => observer.fail(error),
     );
     cluster.onStop(stop);
     return observer;

@@ -1,5 +1,6 @@
 import type { Kind, KubeObject, Stored } from '@keelson/kube';
 import type { SandboxCluster } from '@keelson/sandbox';
+import { follow } from '@keelson/servers';
 import { pathOf } from './paths.ts';
 
 export interface Change<T extends KubeObject = KubeObject> {
@@ -69,12 +70,11 @@ export class History {
     const path = pathOf(kind, namespace);
     const list = await api.get<Stored & { items: Stored[] }>(path);
     for (const item of list.items) this.record({ ...item, kind: kind.kind });
-    const stop = await api.watch<Stored>(
-      `${path}?resourceVersion=${list.metadata.resourceVersion}`,
-      ({ type, object }) => {
-        if (type !== 'ERROR') this.record(object, type === 'DELETED');
-      },
-      () => this.#gaps.push(`the history is incomplete: the watch of ${path} ended`),
+    const stop = await follow<Stored>(
+      api,
+      { path, resourceVersion: list.metadata.resourceVersion },
+      ({ type, object }) => this.record(object, type === 'DELETED'),
+      ({ message }) => this.#gaps.push(`the history is incomplete: ${message}`),
     );
     this.#stops.push(stop);
   }

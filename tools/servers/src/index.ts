@@ -5,6 +5,7 @@ export type { AuditedRequest } from './kubernetes/audit.ts';
 export { Authority } from './kubernetes/authority.ts';
 export type { ControlPlane, ControlPlaneOptions } from './kubernetes/control-plane.ts';
 export type { CrdSource } from './kubernetes/crds.ts';
+export { follow } from './kubernetes/follow.ts';
 export { type KubeconfigContext, writeKubeconfig } from './kubernetes/kubeconfig.ts';
 export { ApiFailure, RawApi, type WatchEvent } from './kubernetes/raw-api.ts';
 export type { NatsOptions, NatsServer } from './nats-server.ts';

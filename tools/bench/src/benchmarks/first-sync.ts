@@ -80,19 +80,21 @@ async function syncMs(fleet: GatewayFleet, sync: () => Promise<unknown>): Promis
   return ms;
 }
 
+async function floorMs(fleet: GatewayFleet, concurrency: number): Promise<number> {
+  const api = await serviceAccountApi(fleet.cluster, fleet.service);
+  const write = (policy: Stored<TLSPolicy>): Promise<void> => floorFor(api, policy);
+  return syncMs(fleet, () => pMap(fleet.policies, write, { concurrency }));
+}
+
 export const firstSync: Benchmark = (settings) =>
   withSandbox({ clusters: gatewayClusters }, async ({ clusters }) => {
     const few = scaled(200, settings);
     const small = await setUpGateways(clusters.small, few);
     const large = await setUpGateways(clusters.large, few * 10);
-    const api = await serviceAccountApi(clusters.large, large.service);
-    const floorMs = (concurrency: number): Promise<number> =>
-      syncMs(large, () => pMap(large.policies, (policy) => floorFor(api, policy), { concurrency }));
-
-    const concurrency = await bestConcurrency(floorMs, settings);
+    const concurrency = await bestConcurrency((atOnce) => floorMs(small, atOnce), settings);
     const rounds = await interleave(
       {
-        floor: () => floorMs(concurrency),
+        floor: () => floorMs(large, concurrency),
         large: () => syncMs(large, () => large.service.start()),
         small: () => syncMs(small, () => small.service.start()),
       },

@@ -14,19 +14,19 @@ export const requestBurst: Benchmark = (settings) =>
     const rig = await setUpRig(sandbox);
 
     /** From the first create to the contender's last write. */
-    const burstMs = (contender: Contender): Promise<number> =>
+    const burstMs = (contender: Contender, size = count): Promise<number> =>
       rig.with(contender, (ended) => {
         const done = Promise.all([
-          rig.requests.when('every request succeeds', hasSucceeded, count, ended),
-          rig.runs.when('every run is deleted', (_, type) => type === 'DELETED', count, ended),
+          rig.requests.when('every request succeeds', hasSucceeded, size, ended),
+          rig.runs.when('every run is deleted', (_, type) => type === 'DELETED', size, ended),
         ]).then(async ([, deleted]) => Math.max(deleted, await rig.requests.quiet()));
         return timeUntil([done], () =>
-          pMap(numbered('burst', count), (name) => rig.submit(name), { concurrency: CLIENTS }),
+          pMap(numbered('burst', size), (name) => rig.submit(name), { concurrency: CLIENTS }),
         );
       });
 
     const floorConcurrency = await bestConcurrency(
-      (n) => burstMs({ floorConcurrency: n }),
+      (n) => burstMs({ floorConcurrency: n }, Math.ceil(count / 4)),
       settings,
     );
     const rate = (contender: Contender) => async () => (count * 1000) / (await burstMs(contender));

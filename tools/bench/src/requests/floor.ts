@@ -4,7 +4,7 @@ import { PassThrough } from 'node:stream';
 import { parseArgs } from 'node:util';
 import type { InternalRequest } from '@keelson/apis/konflux';
 import { type Stored, timestamp } from '@keelson/kube';
-import { RawApi } from '@keelson/servers';
+import { RawApi, follow } from '@keelson/servers';
 import { load } from 'js-yaml';
 import pMap from 'p-map';
 
@@ -26,9 +26,14 @@ async function onChange(
   act: (object: Stored) => unknown,
 ): Promise<void> {
   const { metadata } = await api.get<Stored>(`${path}?limit=1`);
-  await api.watch<Stored>(`${path}?resourceVersion=${metadata.resourceVersion}`, (event) => {
-    if (event.type === type) act(event.object);
-  });
+  await follow<Stored>(
+    api,
+    { path, resourceVersion: metadata.resourceVersion },
+    (event) => {
+      if (event.type === type) act(event.object);
+    },
+    (error) => jobs.destroy(error),
+  );
 }
 
 const { env } = process;

@@ -49,6 +49,7 @@ export function prepareApiServer(settings: ApiServerSettings): string[] {
     // One client at a time has nobody to be fair to, and it saves CPU.
     '--enable-priority-and-fairness=false',
     '--profiling=false',
+    '--delete-collection-workers=8',
     ...(auditLog
       ? [
           `--audit-policy-file=${file('audit-policy.json', JSON.stringify(auditPolicy))}`,

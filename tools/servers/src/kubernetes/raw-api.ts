@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 
 export class ApiFailure extends Error {
@@ -82,9 +81,14 @@ export class RawApi {
     response.once('close', () => {
       if (!stopped) onEnd?.();
     });
-    createInterface({ input: response })
-      .on('error', () => response.destroy())
-      .on('line', (line) => onEvent(JSON.parse(line) as WatchEvent<T>));
+    // What follows the last newline is no event yet, and never will be if the connection drops.
+    let partial = '';
+    response.setEncoding('utf8').on('data', (chunk: string) => {
+      const lines = chunk.split('\n');
+      lines[0] = partial + (lines[0] ?? '');
+      partial = lines.pop() ?? '';
+      for (const line of lines) onEvent(JSON.parse(line) as WatchEvent<T>);
+    });
     return () => {
       stopped = true;
       response.destroy();

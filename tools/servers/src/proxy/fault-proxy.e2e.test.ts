@@ -8,6 +8,7 @@ import {
   eventually,
   expireWatch,
   failAfterApplying,
+  follow,
   loseResponse,
   refuse,
   staySilent,
@@ -146,6 +147,28 @@ describe('a watch', () => {
 
     proxy.watches.disconnect();
     await eventually('both have ended', () => silenced.ended && later.ended);
+  });
+
+  it('is resumed by `follow` with nothing lost or repeated, until its version expires', async () => {
+    const { resourceVersion } = (await plane.api.get(path)).metadata;
+    const [names, failures] = [[], []];
+    await follow(
+      client,
+      { path, resourceVersion },
+      ({ object }) => names.push(object.metadata.name),
+      ({ message }) => failures.push(message),
+    );
+    await create(plane.api, 'a');
+    await eventually('the first event arrives', () => names.length === 1);
+
+    const release = proxy.watches.hold();
+    await create(plane.api, 'b');
+    proxy.watches.disconnect();
+    release();
+    await eventually('the second event arrives', () => names.length >= 2);
+    proxy.watches.expire();
+    await eventually('it gives up', () => failures.length > 0);
+    expect([names, failures]).toEqual([['a', 'b'], [expect.stringContaining('too old')]]);
   });
 
   it('gets an event in two chunks that are not text on their own', async () => {
