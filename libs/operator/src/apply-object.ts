@@ -1,48 +1,27 @@
 import { createHash } from 'node:crypto';
-import {
-  type Cluster,
-  isAlreadyExists,
-  type KubeObject,
-  patchObject,
-  type Stored,
-  type View,
-} from '@keelson/kube';
+import { type Cluster, type KubeObject, type Stored, type View } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
 import { checkNotAnothers } from './ownership.ts';
-
-/** Copies what we manage from `wanted` to `draft`, owner references included. Throw to refuse. */
-export type Merge<T> = (draft: T, wanted: T) => void;
 
 interface Target<T extends KubeObject> {
   readonly cluster: Pick<Cluster<T>, 'client' | 'loader'>;
   readonly view: View<T>;
-  readonly merge?: Merge<T> | undefined;
 }
 
 /** Without it, a field that is no longer wanted would look like one that someone else added. */
 const HASH_ANNOTATION = 'keelson.dev/applied-hash';
 
 export async function applyObject<T extends KubeObject>(
-  { cluster: { client, loader }, view, merge }: Target<T>,
+  { cluster: { client, loader }, view }: Target<T>,
   wanted: T,
   context: RuntimeContext,
 ): Promise<Stored<T>> {
   const { kind } = view;
-  let existing = await loader.get(view, wanted.metadata, context);
-  if (!existing && merge) {
-    try {
-      return await client.create(kind, wanted, context);
-    } catch (error) {
-      // The view may not select a stranger's object, or may not have heard of it yet.
-      if (isAlreadyExists(error)) existing = await loader.live.get(kind, wanted.metadata, context);
-      if (!existing) throw error;
-    }
-  }
-  existing ??= await loader.live.get(kind, wanted.metadata, context);
+  // The view may not select a stranger's object, or may not have heard of it yet.
+  const existing =
+    (await loader.get(view, wanted.metadata, context)) ??
+    (await loader.live.get(kind, wanted.metadata, context));
   if (existing) checkNotAnothers(existing, wanted);
-  if (existing && merge) {
-    return patchObject(client, kind, existing, (draft) => merge(draft, wanted), context);
-  }
 
   const hash = createHash('sha256').update(JSON.stringify(wanted)).digest('hex').slice(0, 32);
   const annotations = { ...wanted.metadata.annotations, [HASH_ANNOTATION]: hash };

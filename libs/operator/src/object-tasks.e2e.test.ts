@@ -62,8 +62,6 @@ async function setUp() {
   };
 }
 
-const merge = (draft, wanted) => (draft.data = { ...draft.data, ...wanted.data });
-
 describe.concurrent('the Apply task', () => {
   it('adds the owner, skips what is right, and removes what is no longer wanted', async () => {
     const { run, object, owner, get, proxy } = await setUp();
@@ -75,10 +73,7 @@ describe.concurrent('the Apply task', () => {
     expect(proxy.writes).toHaveLength(2);
   });
 
-  it.each([
-    ['applying', undefined],
-    ['merging', merge],
-  ])("leaves another controller's object alone when %s, and writes the rest", async (_, merge) => {
+  it("leaves another controller's object alone, and writes the rest", async () => {
     const { run, object, theirs, get } = await setUp();
     const ownerReferences = [
       { apiVersion: 'v1', kind: 'Pod', name: 'boss', uid: '1', controller: true },
@@ -86,19 +81,10 @@ describe.concurrent('the Apply task', () => {
     const taken = await theirs('taken', { by: 'them' }, { ownerReferences });
     const view = { kind: ConfigMap, selector: { matchLabels: { selects: 'nothing' } } };
     const objects = ['taken', 'free'].map((name) => object(name, { by: 'us' }));
-    const { error } = await run(applyTask, { objects, view, merge });
+    const { error } = await run(applyTask, { objects, view });
     expect(causesOf(error)).toEqual([expect.any(NotOursError)]);
     expect(error.message).toContain('belongs to Pod boss');
     expect([await get('taken'), (await get('free')).data]).toEqual([taken, { by: 'us' }]);
-  });
-
-  it('patches only what a merge changes', async () => {
-    const { run, object, theirs, get, proxy } = await setUp();
-    await theirs('a', { kept: '1' });
-    for (let pass = 0; pass < 2; pass++)
-      await run(applyTask, { objects: object('a', { added: '2' }), merge });
-    expect((await get('a')).data).toEqual({ kept: '1', added: '2' });
-    expect(proxy.writes.map(({ body }) => body.data)).toEqual([{ added: '2' }]);
   });
 
   it('refuses an owner in another namespace', async () => {

@@ -19,7 +19,7 @@ import {
   type Task,
 } from '@keelson/tasks';
 import pMap from 'p-map';
-import { applyObject, type Merge } from './apply-object.ts';
+import { applyObject } from './apply-object.ts';
 import { withOwner } from './ownership.ts';
 
 type OneOrMany<T> = T | readonly T[];
@@ -37,11 +37,6 @@ export interface ApplyOptions<T extends KubeObject> extends WriteOptions<NoInfer
   readonly cluster: Pick<Cluster<NoInfer<T>>, 'client' | 'loader'>;
   /** Where to find what exists, so that an object that is already right costs no request. */
   readonly view: View<T>;
-  /**
-   * For objects that other managers have written: instead of a server-side apply, a missing one is
-   * created, and one that exists is patched with what this changes in a copy of it.
-   */
-  readonly merge?: Merge<NoInfer<T>>;
 }
 
 export interface CreateOptions<T extends KubeObject> extends WriteOptions<NoInfer<T>> {
@@ -63,7 +58,7 @@ export interface DeleteOptions<T extends KubeObject> extends Omit<
 
 const WRITES_AT_ONCE = 8;
 
-/** Makes objects match what is wanted. It never takes one that another controller owns. */
+/** A server-side apply of each object that differs. It never takes one that another controller owns. */
 export function applyTask<T extends KubeObject>(name: string, options: ApplyOptions<T>): Task {
   const apply = async (context: RuntimeContext): Promise<Stored<T>[]> =>
     tryEach(await ownedObjects(options, context), (object) =>

@@ -1,10 +1,13 @@
 import { PipelineRun } from '@keelson/apis/tekton';
-import { ApiError, isAlreadyExists } from '@keelson/kube';
-import { continueProcessing, requeue } from '@keelson/tasks';
+import { ApiError, isAlreadyExists, type Stored } from '@keelson/kube';
+import { createTask } from '@keelson/operator';
+import { causesOf, continueProcessing, requeue, runTask, stateKey } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
 import { PipelineRunBuilder } from '../pipeline-run-builder.ts';
 import { rejectedStatus } from '../request-status.ts';
 import { ownRunOf } from '../run-ownership.ts';
+
+const createdKey = stateKey<Stored<PipelineRun>[]>('created runs');
 
 /**
  * Creates the request's one run, or adopts it if an earlier attempt got through. A run that the
@@ -27,21 +30,25 @@ export const ensurePipelineRunIsCreated = requestOperation(
     // A stale copy could be of a request whose run has long finished and been deleted.
     if (!(await adapter.isRequestCurrent())) return requeue();
 
-    try {
-      adapter.run = await service.local.client.create(PipelineRun, run, context);
-    } catch (error) {
-      if (isAlreadyExists(error)) {
-        const existing = await service.local.loader.live.get(PipelineRun, run.metadata, context);
-        adapter.run = existing && ownRunOf(request, [existing]);
-        if (!adapter.run) throw error;
-      } else if (isRefusedForGood(error)) {
-        const refusal = `The cluster refused the PipelineRun: ${error.message}`;
-        await adapter.writeStatus(rejectedStatus(request, refusal, new Date()));
-      } else {
-        throw error;
-      }
+    const { client, loader } = service.local;
+    const options = { client, kind: PipelineRun, objects: run, register: { key: createdKey } };
+    const outcome = await runTask(createTask('createPipelineRun', options), context);
+    if (outcome.kind !== 'error') {
+      [adapter.run] = context.state.get(createdKey);
+      return outcome;
     }
-    return continueProcessing();
+
+    const [cause] = causesOf(outcome.error);
+    if (isRefusedForGood(cause)) {
+      const refusal = `The cluster refused the PipelineRun: ${cause.message}`;
+      await adapter.writeStatus(rejectedStatus(request, refusal, new Date()));
+      return continueProcessing();
+    }
+    if (isAlreadyExists(cause)) {
+      const existing = await loader.live.get(PipelineRun, run.metadata, context);
+      adapter.run = existing && ownRunOf(request, [existing]);
+    }
+    return adapter.run ? continueProcessing() : outcome;
   },
 );
 
