@@ -129,7 +129,7 @@ describe('errors', () => {
     ],
     [
       'apiVersion: v1\nkind: Pod\nmetadata: {name: a, "spec\\e[2J": 1}\n',
-      'line 9: metadata has no field spec\\u{1b}[2J',
+      'line 9: metadata has no field spec\\u001b[2J',
     ],
     [
       `kind: List\nitems: [${JSON.stringify(widget('a'))}, {kind: Pod}]\n`,

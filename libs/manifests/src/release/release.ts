@@ -1,9 +1,9 @@
 import type { WorkBundleSpec } from '@keelson/apis/keelson';
 import type { DeleteOption, Executor, Manifest } from '@keelson/apis/ocm';
-import { truncate } from '@keelson/kube';
+import { safeText, truncate } from '@keelson/kube';
 import { idOf } from '@keelson/manifestwork';
 import { describeId, digest, groupKindOf, inApplyOrder } from '@keelson/manifestwork/internal';
-import { ManifestError, printable } from '../error.ts';
+import { ManifestError } from '../error.ts';
 import { Pacer } from '../read/pacer.ts';
 import { ManifestReader, type LocatedManifest } from '../read/reader.ts';
 import { autoscaledIn, withoutReplicas } from './autoscaling.ts';
@@ -165,5 +165,5 @@ function isSkipped({ manifest }: LocatedManifest): boolean {
 
 function describeSkipped({ manifest }: LocatedManifest): string {
   const events = manifest.metadata.annotations?.['helm.sh/hook'] ?? '';
-  return printable(`${describeId(idOf(manifest))} (${truncate(events, 100)})`);
+  return safeText(`${describeId(idOf(manifest))} (${truncate(events, 100)})`);
 }
