@@ -16,7 +16,7 @@ const HEALTH_BY_REASON: Readonly<Record<string, Health>> = {
 };
 
 /** What the fleet is told. It is Ready only when a gate would pass, so a failed upgrade shows. */
-export function describe({ status = {} }: GitLab): Description | undefined {
+export function describeGitLab({ status = {} }: GitLab): Description | undefined {
   const { conditions, version } = status;
   const obstacle = holdUp(status);
   const headline = obstacle ?? findCondition(conditions, 'Ready');

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { checkGate, joinBus } from '@keelson/bus';
 import { runOperator } from '@keelson/operator';
-import { describe } from './announce.ts';
+import { describeGitLab } from './announce.ts';
 import { gitlabController } from './controller.ts';
 import { flags } from './flags.ts';
 import { checkReadiness } from './gate.ts';
-import { probeCounter, registerStatusMetrics } from './metrics.ts';
+import { probeCounter, registerMetrics } from './metrics.ts';
 import { Prober } from './probe/prober.ts';
 import { gitlabs } from './views.ts';
 
@@ -16,7 +16,7 @@ await runOperator({
   setUp(operator, flags) {
     const { cluster, events, registry } = operator;
     const instances = cluster.cache(gitlabs);
-    registerStatusMetrics(registry, () => instances.list());
+    registerMetrics(registry, () => instances.list());
 
     const probes = probeCounter(registry);
     const prober = new Prober(({ outcome }) => probes.inc({ outcome }));
@@ -26,7 +26,7 @@ await runOperator({
     });
 
     const bus = joinBus(operator, flags);
-    bus.announce(instances, describe);
+    bus.announce(instances, describeGitLab);
     bus.serve(checkGate.GitLab, ({ name }, { namespace, signal }) =>
       checkReadiness(cluster, { namespace, name }, signal),
     );

@@ -17,7 +17,7 @@ import {
   waitingFor,
 } from './judgement/release.fixture.ts';
 import { unobserved } from './judgement/status.ts';
-import { probeCounter, registerStatusMetrics } from './metrics.ts';
+import { probeCounter, registerMetrics } from './metrics.ts';
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
 
@@ -69,7 +69,7 @@ describe('the manual', () => {
       COMPONENT_NAMES.map((name) => [name, COMPONENTS[name].app]),
     );
     const registry = new Registry();
-    registerStatusMetrics(registry, () => []);
+    registerMetrics(registry, () => []);
     probeCounter(registry);
     expect(named(/^keelson_/)).toEqual(registry.getMetricsAsArray().map(({ name }) => name));
     expect(

@@ -4,7 +4,7 @@ import { Counter, type Registry } from 'prom-client';
 
 const PREFIX = 'keelson_gitlab_status';
 
-export function registerStatusMetrics(registry: Registry, list: () => readonly GitLab[]): void {
+export function registerMetrics(registry: Registry, list: () => readonly GitLab[]): void {
   function gauge(
     name: string,
     help: string,

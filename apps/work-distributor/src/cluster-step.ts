@@ -6,7 +6,7 @@ import type { WorkStep } from '@keelson/manifestwork';
 import type { RuntimeContext } from '@keelson/tasks';
 import type { Memo } from './memory.ts';
 import { bundleState, passState, releaseState } from './pass.ts';
-import type { Services } from './services.ts';
+import type { Service } from './service.ts';
 
 export function hasWrites(step: WorkStep): boolean {
   return step.apply.length + step.delete.length > 0;
@@ -17,7 +17,7 @@ export function hasWrites(step: WorkStep): boolean {
  * only when something about that cluster has changed, so a big fleet does not slow a small change.
  */
 export async function stepFor(
-  { applier, settings: { manifestLimit } }: Services,
+  { applier, settings: { manifestLimit } }: Service,
   cluster: ManagedCluster,
   context: RuntimeContext,
 ): Promise<Memo<ClusterStep>> {

@@ -20,16 +20,16 @@ import { ensureWorksAreDelivered } from './operations/ensure-works-are-delivered
 import { ensureWorksAreLabelled } from './operations/ensure-works-are-labelled.ts';
 import { ensureWorksAreRemoved } from './operations/ensure-works-are-removed.ts';
 import { bundleState } from './pass.ts';
-import type { Services } from './services.ts';
+import type { Service } from './service.ts';
 import { gateTrigger, hubTriggers } from './triggers.ts';
 import { bundles } from './views.ts';
 
 /** A pass decides everything, stores that in the status, and only then writes to clusters. */
-export function bundleController(services: Services): ControllerDefinition {
-  const { hub, events, memories } = services;
+export function bundleController(service: Service): ControllerDefinition {
+  const { hub, events, memories } = service;
   return {
     name: 'workbundle',
-    triggers: [...hubTriggers(services), gateTrigger(services)],
+    triggers: [...hubTriggers(service), gateTrigger(service)],
     // A rollout's clocks wait for a failed pass to be tried again.
     backoff: { firstMs: 5, maxMs: 30_000 },
     task: pipeline('reconcileBundle', [
@@ -37,33 +37,33 @@ export function bundleController(services: Services): ControllerDefinition {
         whenGone: (key) => void memories.delete(key),
         whenInvalid: (bundle, problem) => events.warning(bundle, 'InvalidSpec', problem),
       }),
-      ensureWorksAreLabelled(services),
-      ensurePassIsPrepared(services),
+      ensureWorksAreLabelled(service),
+      ensurePassIsPrepared(service),
       ensureFinalizer({
         client: hub.client,
         kind: WorkBundle,
         subject: bundleState,
         finalizer: 'keelson.dev/works',
         cleanUp: pipeline('removeBundle', [
-          ensureDeletionIsReported(services),
-          ensureWorksAreRemoved(services),
+          ensureDeletionIsReported(service),
+          ensureWorksAreRemoved(service),
           ensureNextPassIsScheduled(),
-          ensureNoWorkRemains(services),
+          ensureNoWorkRemains(service),
         ]),
       }),
-      ensureExecutorIsAllowed(services),
+      ensureExecutorIsAllowed(service),
       ensureControlsAreObeyed(),
-      ensureReleaseIsRead(services),
-      ensureTargetsAreKnown(services),
-      ensurePreflightHasPassed(services),
-      ensureRemovalsAreGuarded(services),
-      ensureClustersAreJudged(services),
-      ensureOtherClustersAreQueued(services),
+      ensureReleaseIsRead(service),
+      ensureTargetsAreKnown(service),
+      ensurePreflightHasPassed(service),
+      ensureRemovalsAreGuarded(service),
+      ensureClustersAreJudged(service),
+      ensureOtherClustersAreQueued(service),
       ensureTurnsAreGiven(),
-      ensureStatusIsStored(services),
-      ensureConfirmationIsSpent(services),
-      ensureWorksAreDelivered(services),
-      ensureWorksAreRemoved(services),
+      ensureStatusIsStored(service),
+      ensureConfirmationIsSpent(service),
+      ensureWorksAreDelivered(service),
+      ensureWorksAreRemoved(service),
       ensureNextPassIsScheduled(),
     ]),
   };

@@ -4,7 +4,7 @@ import { runOperator } from '@keelson/operator';
 import { describeBundle } from './announce.ts';
 import { bundleController } from './controller.ts';
 import { flags } from './flags.ts';
-import { exposeBundles } from './metrics.ts';
+import { registerMetrics } from './metrics.ts';
 import { bundles, works } from './views.ts';
 
 await runOperator({
@@ -19,6 +19,6 @@ await runOperator({
       bundleController({ hub, bus, events, applier, settings, memories: new Map() }),
     );
     bus.announce(hub.cache(bundles), describeBundle);
-    exposeBundles(registry, hub.cache(bundles));
+    registerMetrics(registry, hub.cache(bundles));
   },
 });

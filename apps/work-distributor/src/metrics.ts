@@ -5,7 +5,7 @@ import type { Registry } from 'prom-client';
 
 const CONDITIONS = ['Ready', 'Reconciling', 'Stalled'];
 
-export function exposeBundles(registry: Registry, bundles: { list(): WorkBundle[] }): void {
+export function registerMetrics(registry: Registry, bundles: { list(): WorkBundle[] }): void {
   const expose = (
     { name, help, label }: { name: string; help: string; label: string },
     valuesOf: (bundle: WorkBundle) => [string, number][],

@@ -4,12 +4,12 @@ import { type Outcome, type RuntimeContext, stopProcessing } from '@keelson/task
 import { bundleState, passState, rowsByName } from './pass.ts';
 import type { Trouble } from './rollout/trouble.ts';
 import type { Verdict } from './rollout/verdict.ts';
-import type { Services } from './services.ts';
+import type { Service } from './service.ts';
 import { settle } from './status.ts';
 
 /** The one place where status is written. A new reason is also recorded as an Event. */
 export async function report(
-  { hub, events }: Services,
+  { hub, events }: Service,
   verdict: Verdict,
   context: RuntimeContext,
 ): Promise<void> {
@@ -36,10 +36,10 @@ export async function report(
 
 /** Ends the pass with every cluster as it is. Whatever mends the cause starts another. */
 export async function stall(
-  services: Services,
+  service: Service,
   { reason, message }: Trouble,
   context: RuntimeContext,
 ): Promise<Outcome> {
-  await report(services, { state: 'Stalled', reason, message }, context);
+  await report(service, { state: 'Stalled', reason, message }, context);
   return stopProcessing();
 }

@@ -5,7 +5,7 @@ import { askGates } from './gates.ts';
 import { bundleState, passState, wakeBy } from './pass.ts';
 import { type Sighting, UNAVAILABLE } from './rollout/progress.ts';
 import type { Member } from './rollout/roster.ts';
-import type { Services } from './services.ts';
+import type { Service } from './service.ts';
 import { writeFailure } from './writes.ts';
 
 /** State messages prompt a call sooner, but one may be lost. */
@@ -13,13 +13,13 @@ const GATE_POLL_MS = 5000;
 
 /** Looks at the works of a cluster that has been given the current revision. */
 export async function sightWorks(
-  services: Services,
+  service: Service,
   { cluster, row }: Member,
   context: RuntimeContext,
 ): Promise<Sighting> {
   let step: ClusterStep;
   try {
-    step = (await stepFor(services, cluster, context)).result;
+    step = (await stepFor(service, cluster, context)).result;
   } catch (error) {
     // Writing to this cluster needs the same step, and takes care of trying again.
     context.signal.throwIfAborted();
@@ -38,7 +38,7 @@ export async function sightWorks(
  * answer is kept for a moment, but never past a change to the works, and never to pass a cluster on.
  */
 export async function sightGates(
-  { bus }: Services,
+  { bus }: Service,
   { cluster, mayPass }: { cluster: string; mayPass: boolean },
   { state, signal }: RuntimeContext,
 ): Promise<Sighting> {

@@ -4,11 +4,11 @@ import { jsonEqual, keyOf, type Stored } from '@keelson/kube';
 import { BUNDLE_LABEL } from '@keelson/manifests/internal';
 import { changesTo, specChanged, type Trigger } from '@keelson/operator';
 import { gateKey } from './gates.ts';
-import type { Services } from './services.ts';
+import type { Service } from './service.ts';
 import * as views from './views.ts';
 
 /** Maps each change on the hub to the bundles that it concerns. */
-export function hubTriggers({ hub }: Services): Trigger[] {
+export function hubTriggers({ hub }: Service): Trigger[] {
   const bundles = hub.cache(views.bundles);
   const bundlesBy = (...query: Parameters<typeof bundles.lookup>): string[] =>
     bundles.lookup(...query).map(keyOf);
@@ -56,7 +56,7 @@ function clusterChanged(before: Stored<ManagedCluster>, after: Stored<ManagedClu
 }
 
 /** A state message is never taken as an answer. It only prompts the gate to be asked again. */
-export function gateTrigger({ hub, bus, memories }: Services): Trigger {
+export function gateTrigger({ hub, bus, memories }: Service): Trigger {
   const bundles = hub.cache(views.bundles);
   const followers = [bus.follow('GitLab'), bus.follow('TLSPolicy')];
   return (enqueue) => {

@@ -1,4 +1,3 @@
-export { eventually } from '@keelson/servers';
 export type { SandboxCluster } from './cluster.ts';
 export { type CrdSet, smallCrd, upstreamDir } from './crds.ts';
 export type { Identity } from './identity.ts';

@@ -7,7 +7,7 @@ export type { ControlPlane, ControlPlaneOptions } from './kubernetes/control-pla
 export type { CrdSource } from './kubernetes/crds.ts';
 export { follow } from './kubernetes/follow.ts';
 export { type KubeconfigContext, writeKubeconfig } from './kubernetes/kubeconfig.ts';
-export { ApiFailure, RawApi, type WatchEvent } from './kubernetes/raw-api.ts';
+export { RawApi, type WatchEvent } from './kubernetes/raw-api.ts';
 export type { NatsOptions, NatsServer } from './nats-server.ts';
 export { type RunOptions, run } from './process/run.ts';
 export type { Exit, ProcessSpec, Supervised } from './process/supervised.ts';

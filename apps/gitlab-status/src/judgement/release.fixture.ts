@@ -52,7 +52,7 @@ function pod(owner, index, wanted, tag?) {
 }
 
 /** A Deployment or StatefulSet, then its pods, with the counts that its controller would write. */
-export function workload(kind, app, options = {}) {
+function workload(kind, app, options = {}) {
   const { name = app, pods = [true], tag = 'v18.9.1', podTags = [], spec, status } = options;
   const labels = options.labels ?? { app, release: 'gitlab' };
   const ready = pods.filter((each) => each === true).length;

@@ -1,7 +1,7 @@
 import { GitLab, GITLAB_CONDITIONS, WAITING_REASONS } from '@keelson/apis/gitlab';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { describe as describeForBus } from '../announce.ts';
+import { describeGitLab } from '../announce.ts';
 import { leanPod, leanWorkload } from '../projections.ts';
 import {
   componentOf,
@@ -140,7 +140,7 @@ it('keeps what was last seen, but is not ready, while the workloads cannot be re
       expect.objectContaining({ type: 'Ready', status: 'Unknown', reason: 'ObservationFailed' }),
     ],
   });
-  expect(describeForBus({ status: blind }).health).toBe('Unknown');
+  expect(describeGitLab({ status: blind }).health).toBe('Unknown');
 });
 
 describe('a gate and the bus', () => {
@@ -159,7 +159,7 @@ describe('a gate and the bus', () => {
   ])('are held up by %s, which is announced as %s', (reason, health, parts, options) => {
     const status = statusOf(release(parts), options);
     expect(holdUp(status)?.reason).toBe(reason);
-    expect(describeForBus({ status })).toMatchObject({
+    expect(describeGitLab({ status })).toMatchObject({
       health,
       reason: reason ?? 'Serving',
       details: { version: '18.9.1' },

@@ -6,7 +6,7 @@ import { Adapter, adapterKey } from '../adapter.ts';
 import { aConfig, aRequest, noLimits } from '../objects.fixture.ts';
 import { viewsIn } from '../views.ts';
 
-export const outage = new Error('connection refused');
+const outage = new Error('connection refused');
 export const CONTINUED = { kind: 'continue' };
 export const STOPPED = { kind: 'stop' };
 export const FAILED = { kind: 'error', error: { cause: outage } };

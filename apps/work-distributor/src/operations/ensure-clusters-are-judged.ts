@@ -6,32 +6,32 @@ import { digestToStore } from '../drift.ts';
 import { passState, rolloutState, rosterState, wakeBy } from '../pass.ts';
 import { advance, dueAt, hasSoaked, type Sighting, UNAVAILABLE } from '../rollout/progress.ts';
 import type { Member } from '../rollout/roster.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import { sightGates, sightWorks } from '../sighting.ts';
 
 /** A move reads whole works from the hub. */
 const CLUSTERS_AT_ONCE = 8;
 
 /** Brings the row of each cluster that has had its turn up to date with its works, gates and clock. */
-export function ensureClustersAreJudged(services: Services): Task {
+export function ensureClustersAreJudged(service: Service): Task {
   return operation('ensureClustersAreJudged', async (context) => {
     const { revision } = context.state.get(rolloutState);
     const { rows } = context.state.get(passState);
     const { members } = context.state.get(rosterState);
     const sighted = await pMap(
       members.filter(({ row }) => row.revision === revision),
-      async (member) => ({ ...member, works: await sightWorks(services, member, context) }),
+      async (member) => ({ ...member, works: await sightWorks(service, member, context) }),
       { concurrency: CLUSTERS_AT_ONCE },
     );
     // All at once, so that silent gates cost one timeout however many there are.
-    const judged = await Promise.all(sighted.map((member) => judge(services, member, context)));
+    const judged = await Promise.all(sighted.map((member) => judge(service, member, context)));
     for (const row of judged) rows.set(row.name, row);
     return continueProcessing();
   });
 }
 
 async function judge(
-  services: Services,
+  service: Service,
   { cluster, row: previous, works }: Member & { works: Sighting },
   context: RuntimeContext,
 ): Promise<ClusterStatus> {
@@ -44,7 +44,7 @@ async function judge(
   };
   const gated = works.health === 'Healthy' && !previous.passed;
   const question = { cluster: previous.name, mayPass: hasSoaked(previous, clock) };
-  const sighting = gated ? await sightGates(services, question, context) : works;
+  const sighting = gated ? await sightGates(service, question, context) : works;
 
   const row = { ...advance(previous, sighting, clock), digest: digestToStore(pass, previous) };
   wakeBy(pass, dueAt(row, clock));

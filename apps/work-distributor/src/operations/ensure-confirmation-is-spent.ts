@@ -1,14 +1,14 @@
 import { CONFIRM_REMOVAL_ANNOTATION, WorkBundle } from '@keelson/apis/keelson';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { bundleState, rosterState } from '../pass.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import { isRemovalConfirmed } from './ensure-removals-are-guarded.ts';
 
 /**
  * Takes a confirmation off the bundle once the rows have stored it. Clusters can be deselected
  * without a new generation, and one left in place would allow that too.
  */
-export function ensureConfirmationIsSpent({ hub }: Services): Task {
+export function ensureConfirmationIsSpent({ hub }: Service): Task {
   return operation('ensureConfirmationIsSpent', async (context) => {
     const bundle = context.state.get(bundleState);
     if (!isRemovalConfirmed(bundle) || !context.state.get(rosterState).settled) {

@@ -4,11 +4,11 @@ import { report } from '../report.ts';
 import { removing } from '../rollout/removal.ts';
 import { presenceOf } from '../rollout/roster.ts';
 import { listNames } from '../rollout/trouble.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import { writeFailure } from '../writes.ts';
 
 /** Marks every cluster that has works of a deleted bundle as `Removing`, and says who is slow. */
-export function ensureDeletionIsReported(services: Services): Task {
+export function ensureDeletionIsReported(service: Service): Task {
   return operation('ensureDeletionIsReported', async (context) => {
     const pass = context.state.get(passState);
     pass.rows.clear();
@@ -22,7 +22,7 @@ export function ensureDeletionIsReported(services: Services): Task {
     const slow = rows.find(({ message }) => message);
     const cause = slow?.message ? `; ${slow.name}: ${slow.message}` : '';
     const message = `Waiting for the works on ${listNames(rows)} to go${cause}`;
-    await report(services, { state: 'Reconciling', reason: 'Deleting', message }, context);
+    await report(service, { state: 'Reconciling', reason: 'Deleting', message }, context);
     return continueProcessing();
   });
 }

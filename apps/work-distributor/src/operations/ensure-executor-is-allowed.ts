@@ -2,14 +2,14 @@ import { keyOf } from '@keelson/kube';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { bundleState } from '../pass.ts';
 import { stall } from '../report.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 
 /**
  * Stalls a bundle that names no allowed executor. The hub's webhook sees only our own account, so
  * it cannot hold a tenant to one.
  */
-export function ensureExecutorIsAllowed(services: Services): Task {
-  const allowed = services.settings.allowedExecutor;
+export function ensureExecutorIsAllowed(service: Service): Task {
+  const allowed = service.settings.allowedExecutor;
   return operation('ensureExecutorIsAllowed', (context) => {
     if (allowed.length === 0) return continueProcessing();
     const { executor } = context.state.get(bundleState).spec;
@@ -17,6 +17,6 @@ export function ensureExecutorIsAllowed(services: Services): Task {
       return continueProcessing();
     }
     const message = `Set spec.executor to one of the ServiceAccounts that this installation allows: ${allowed.join(', ')}`;
-    return stall(services, { reason: 'ExecutorNotAllowed', message }, context);
+    return stall(service, { reason: 'ExecutorNotAllowed', message }, context);
   });
 }

@@ -2,10 +2,10 @@ import { ManifestWork } from '@keelson/apis/ocm';
 import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests/internal';
 import { continueProcessing, operation, requeue, stopProcessing, type Task } from '@keelson/tasks';
 import { bundleState, passState } from '../pass.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 
 /** Lets a deleted bundle go only when the API server itself, and not a cache, has no work of it. */
-export function ensureNoWorkRemains({ hub }: Services): Task {
+export function ensureNoWorkRemains({ hub }: Service): Task {
   return operation('ensureNoWorkRemains', async (context) => {
     const { works, clusters } = context.state.get(passState);
     if (works.size > 0) return stopProcessing();

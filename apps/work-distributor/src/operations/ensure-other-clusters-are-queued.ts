@@ -4,13 +4,13 @@ import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { hasDrifted } from '../drift.ts';
 import { passState, releaseState, rosterState } from '../pass.ts';
 import { queue } from '../rollout/progress.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 
 /** Trying each cluster's values in a new release takes time, and the Lease must still be renewed. */
 const YIELD_AFTER_MS = 20;
 
 /** Says of each cluster whose turn has not come whether it waits, is deferred or is held. */
-export function ensureOtherClustersAreQueued({ settings: { manifestLimit } }: Services): Task {
+export function ensureOtherClustersAreQueued({ settings: { manifestLimit } }: Service): Task {
   return operation('ensureOtherClustersAreQueued', async ({ state, signal }) => {
     const pass = state.get(passState);
     const release = state.get(releaseState);

@@ -4,11 +4,11 @@ import { isTerminating } from '@keelson/manifestwork/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { BundleMemory } from '../memory.ts';
 import { bundleState, passState } from '../pass.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import * as views from '../views.ts';
 
 /** Takes one snapshot of the clusters and the bundle's works, for all later steps to agree on. */
-export function ensurePassIsPrepared({ hub: { loader }, memories }: Services): Task {
+export function ensurePassIsPrepared({ hub: { loader }, memories }: Service): Task {
   return operation('ensurePassIsPrepared', async (context) => {
     const { metadata, status = {} } = context.state.get(bundleState);
     const memory = memories.get(keyOf(metadata)) ?? new BundleMemory();

@@ -4,14 +4,14 @@ import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { bundleState, passState, releaseState, wakeBy } from '../pass.ts';
 import { callFor, preflightVerdict, recordOf, runToFollow, unreachable } from '../preflight.ts';
 import { currentRevision, noteOnRevision } from '../rollout/history.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 
 const POLL_MS = 1000;
 /** A refusal is mended on the other cluster, where no watch of ours would see it. */
 const REFUSED_POLL_MS = 30_000;
 
 /** Has the pipeline run once for this revision, and pauses the bundle until it has succeeded. */
-export function ensurePreflightHasPassed({ bus }: Services): Task {
+export function ensurePreflightHasPassed({ bus }: Service): Task {
   return operation('ensurePreflightHasPassed', async ({ state, signal }) => {
     const bundle = state.get(bundleState);
     const pass = state.get(passState);

@@ -13,7 +13,7 @@ import { bundleState, passState, releaseState, rolloutState } from '../pass.ts';
 import { report, stall } from '../report.ts';
 import { withRevision } from '../rollout/history.ts';
 import { strategyOf } from '../rollout/strategy.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import { sources, sourcesOf } from '../views.ts';
 
 const MAX_SKIPPED_HOOKS = 100;
@@ -22,17 +22,17 @@ const MAX_SKIPPED_HOOKS = 100;
  * Reads the manifests when the spec or a source has changed, and makes their revision the current
  * one. A source that is missing, unreadable or empty is reported, and changes no cluster.
  */
-export function ensureReleaseIsRead(services: Services): Task {
+export function ensureReleaseIsRead(service: Service): Task {
   return operation('ensureReleaseIsRead', async (context) => {
     const pass = context.state.get(passState);
-    const inputs = await versionsOfInputs(services, context);
+    const inputs = await versionsOfInputs(service, context);
     if (pass.memory.release?.inputs !== inputs) {
       try {
-        pass.memory.release = { inputs, result: await read(services, context) };
+        pass.memory.release = { inputs, result: await read(service, context) };
       } catch (error) {
         const message = `A source could not be fetched: ${asError(error).message}`;
         await report(
-          services,
+          service,
           { state: 'Reconciling', reason: 'SourceUnreadable', message },
           context,
         );
@@ -40,7 +40,7 @@ export function ensureReleaseIsRead(services: Services): Task {
       }
     }
     const release = pass.memory.release.result;
-    if (release instanceof ManifestError) return stall(services, release, context);
+    if (release instanceof ManifestError) return stall(service, release, context);
 
     const { revision, skippedHooks } = release;
     pass.status = {
@@ -57,7 +57,7 @@ export function ensureReleaseIsRead(services: Services): Task {
   });
 }
 
-async function versionsOfInputs({ hub }: Services, context: RuntimeContext): Promise<string> {
+async function versionsOfInputs({ hub }: Service, context: RuntimeContext): Promise<string> {
   const bundle = context.state.get(bundleState);
   const versions = [bundle.metadata.uid, bundle.metadata.generation];
   for (const source of sourcesOf(bundle)) {
@@ -67,7 +67,7 @@ async function versionsOfInputs({ hub }: Services, context: RuntimeContext): Pro
   return versions.join();
 }
 
-async function read({ hub }: Services, context: RuntimeContext): Promise<Release | ManifestError> {
+async function read({ hub }: Service, context: RuntimeContext): Promise<Release | ManifestError> {
   const { metadata, spec } = context.state.get(bundleState);
   const getSource = async (kind: string, name: string): Promise<ConfigMap | Secret | undefined> => {
     const ref = { namespace: metadata.namespace, name };

@@ -2,7 +2,7 @@ import { CONFIRM_REMOVAL_ANNOTATION, type WorkBundle } from '@keelson/apis/keels
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { bundleState, passState, rosterState, wakeBy } from '../pass.ts';
 import { decideRemovals } from '../rollout/removal.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import { writeFailure } from '../writes.ts';
 
 export function isRemovalConfirmed({ metadata }: WorkBundle): boolean {
@@ -13,7 +13,7 @@ export function isRemovalConfirmed({ metadata }: WorkBundle): boolean {
  * Lets a deselected cluster go after the grace period. Too many at once hold the whole bundle: the
  * targets may be a slip, and then their new clusters should not get it either.
  */
-export function ensureRemovalsAreGuarded({ settings }: Services): Task {
+export function ensureRemovalsAreGuarded({ settings }: Service): Task {
   const graceMs = settings.removalGracePeriod;
   return operation('ensureRemovalsAreGuarded', ({ state }) => {
     const { leavers, anyStays, settled } = state.get(rosterState);

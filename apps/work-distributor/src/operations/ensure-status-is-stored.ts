@@ -2,18 +2,18 @@ import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { passState, rowsByName } from '../pass.ts';
 import { report } from '../report.ts';
 import { verdictOf } from '../rollout/verdict.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 
 /**
  * Stores what was decided before any of it is done. After a crash, no cluster has changed that the
  * status does not know of; and a pass that read an outdated bundle fails here, having done nothing.
  */
-export function ensureStatusIsStored(services: Services): Task {
+export function ensureStatusIsStored(service: Service): Task {
   return operation('ensureStatusIsStored', async (context) => {
     const pass = context.state.get(passState);
     const { hold, pause, blocked } = pass;
     await report(
-      services,
+      service,
       verdictOf({ rows: rowsByName(pass), hold: hold ?? pause, blocked }),
       context,
     );

@@ -10,19 +10,19 @@ import { continueProcessing, operation, type RuntimeContext, type Task } from '@
 import { bundleState, passState, rosterState } from '../pass.ts';
 import { stall } from '../report.ts';
 import { presenceOf, rosterOf } from '../rollout/roster.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import * as views from '../views.ts';
 
 /** Finds the clusters that should have the bundle, and those that should lose it. */
-export function ensureTargetsAreKnown(services: Services): Task {
+export function ensureTargetsAreKnown(service: Service): Task {
   return operation('ensureTargetsAreKnown', async (context) => {
     const { targets } = context.state.get(bundleState).spec;
     const pass = context.state.get(passState);
     let selection: Selection;
     try {
-      selection = selectTargets(targets, await loadInventory(services, context));
+      selection = selectTargets(targets, await loadInventory(service, context));
     } catch (error) {
-      if (error instanceof TargetError) return stall(services, error, context);
+      if (error instanceof TargetError) return stall(service, error, context);
       throw error;
     }
 
@@ -36,7 +36,7 @@ export function ensureTargetsAreKnown(services: Services): Task {
     const everyone = [...roster.members, ...roster.leavers];
     if (everyone.length > MAX_CLUSTERS) {
       const message = `A bundle serves at most ${MAX_CLUSTERS} clusters, not ${everyone.length}: divide them among several bundles`;
-      return stall(services, { reason: 'TooManyClusters', message }, context);
+      return stall(service, { reason: 'TooManyClusters', message }, context);
     }
     pass.rows.clear();
     for (const { row } of everyone) pass.rows.set(row.name, row);
@@ -46,7 +46,7 @@ export function ensureTargetsAreKnown(services: Services): Task {
 }
 
 async function loadInventory(
-  { hub: { loader } }: Services,
+  { hub: { loader } }: Service,
   context: RuntimeContext,
 ): Promise<Inventory> {
   const { metadata, spec } = context.state.get(bundleState);

@@ -1,14 +1,14 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { hasWrites, stepFor } from '../cluster-step.ts';
 import { passState, rolloutState, wakeBy } from '../pass.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import { writeToEach } from '../writes.ts';
 
 /**
  * Takes the next safe step on each cluster that has had its turn. That is the repair of a work
  * changed by hand too, which therefore never brings a revision to a cluster early.
  */
-export function ensureWorksAreDelivered(services: Services): Task {
+export function ensureWorksAreDelivered(service: Service): Task {
   return operation('ensureWorksAreDelivered', async (context) => {
     const pass = context.state.get(passState);
     if (pass.pause) return continueProcessing();
@@ -22,9 +22,9 @@ export function ensureWorksAreDelivered(services: Services): Task {
       if (!cluster) return;
       const memory = pass.memory.of(name);
       const judged = memory.step;
-      const step = await stepFor(services, cluster, context);
+      const step = await stepFor(service, cluster, context);
       if (hasWrites(step.result)) {
-        await services.applier.applyStep(step.result, context);
+        await service.applier.applyStep(step.result, context);
         // It holds the bodies of the manifests, and has served.
         memory.step = undefined;
       } else if (step !== judged) {

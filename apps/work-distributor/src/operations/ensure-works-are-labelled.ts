@@ -3,14 +3,14 @@ import { keyOf } from '@keelson/kube';
 import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests/internal';
 import { continueProcessing, operation, requeue, type Task } from '@keelson/tasks';
 import { bundleState } from '../pass.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import * as views from '../views.ts';
 
 /**
  * Puts back a label that was taken off a work. Such a work drops out of the cache as if deleted,
  * and packing its objects anew could lose them. So nothing goes on until the cache has every work.
  */
-export function ensureWorksAreLabelled({ hub: { client, loader } }: Services): Task {
+export function ensureWorksAreLabelled({ hub: { client, loader } }: Service): Task {
   return operation('ensureWorksAreLabelled', async (context) => {
     const { metadata } = context.state.get(bundleState);
     const key = bundleKey(metadata);

@@ -2,11 +2,11 @@ import { nextRemoval } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { bundleState, passState } from '../pass.ts';
 import { presenceOf } from '../rollout/roster.ts';
-import type { Services } from '../services.ts';
+import type { Service } from '../service.ts';
 import { writeToEach } from '../writes.ts';
 
 /** Takes works off the clusters marked `Removing`, dependants first, leaving what is to be kept. */
-export function ensureWorksAreRemoved({ applier }: Services): Task {
+export function ensureWorksAreRemoved({ applier }: Service): Task {
   return operation('ensureWorksAreRemoved', async (context) => {
     const pass = context.state.get(passState);
     if (pass.pause) return continueProcessing();

@@ -5,7 +5,7 @@ function template(labels, container, version, extra = {}) {
   return { metadata: { labels }, spec: { containers: [{ name: container, image, ...extra }] } };
 }
 
-export function workload(kind, app, options = {}) {
+function workload(kind, app, options = {}) {
   const { release = 'gitlab', name = `${release}-${app}`, version = '18.9.1', container } = options;
   const labels = options.labels ?? { app, release, ...options.moreLabels };
   return {

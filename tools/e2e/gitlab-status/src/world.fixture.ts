@@ -39,7 +39,7 @@ export const componentOf = (status, name) =>
   status.componentStatuses.find((each) => each.name === name);
 
 /** Each condition as `status reason`, and each component as `running` or its reason. */
-export const outline = ({ ready, version, conditions = [], componentStatuses = [] } = {}) => ({
+const outline = ({ ready, version, conditions = [], componentStatuses = [] } = {}) => ({
   ready,
   version,
   ...Object.fromEntries(conditions.map((c) => [c.type, `${c.status} ${c.reason}`])),

@@ -4,7 +4,7 @@ import { ocmHubCrds, startOcm } from '@keelson/sandbox/stand-ins/ocm';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { cactusCrds } from './manifests.fixture.ts';
 
-export const MANIFEST_LIMIT = 20_000;
+const MANIFEST_LIMIT = 20_000;
 
 /**
  * A real hub and NATS, with the work-distributor installed from its chart. OCM and the kubelet are

@@ -5,7 +5,7 @@ import type { Sandbox } from '../sandbox.ts';
 
 export const CLI = fromRoot('apps/cli/dist/main.js');
 
-export function quoted(text: string): string {
+function quoted(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -2,7 +2,7 @@ import type { Pod } from '@keelson/apis/workloads';
 import type { Backends } from './readiness.ts';
 
 /** On a webservice pod: the checks that fail, out of `database`, `redis` and `gitaly`. */
-export const FAILING_CHECKS_ANNOTATION = 'sandbox.keelson.dev/failing-checks';
+const FAILING_CHECKS_ANNOTATION = 'sandbox.keelson.dev/failing-checks';
 
 /** A backend with pods answers while one of them is Ready. One with none is external, and answers. */
 export function backendsOf(release: string, namespacePods: readonly Pod[]): Backends {

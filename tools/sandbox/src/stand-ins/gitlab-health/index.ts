@@ -6,8 +6,6 @@ import { backendsOf } from './backends.ts';
 import { listenOnLoopback } from './loopback.ts';
 import { type Backends, readiness } from './readiness.ts';
 
-export { FAILING_CHECKS_ANNOTATION } from './backends.ts';
-
 export interface GitLabHealth extends PodApplication {
   /**
    * Overrides what the checks of a namespace's releases find, such as `{gitaly: {default: false}}`,

@@ -6,7 +6,7 @@ import type { Settings } from './flags.ts';
 import type { BundleMemory } from './memory.ts';
 
 /** What the steps work with, for the life of the process. */
-export interface Services {
+export interface Service {
   readonly hub: Cluster;
   readonly bus: Bus;
   readonly events: Events;
