@@ -53,7 +53,7 @@ export class Cache<Cached extends Stored = Stored, Index extends string = never>
           scope: { namespace, selector, fieldSelector, pageSize, metadataOnly },
           optional: view.optional ?? false,
           store: this.#store,
-          prepare: (object) => this.#contain(object, () => prepare(view, object)),
+          prepare: (object, copy) => this.#contain(object, () => prepare(view, object, copy)),
           onChanges: (changes) => this.#publish(changes),
           onStatus: () => this.#reportStatus(),
         }),
@@ -147,12 +147,16 @@ export class Cache<Cached extends Stored = Stored, Index extends string = never>
   }
 }
 
-function prepare<Cached extends Stored>(view: View<KubeObject, Cached>, object: Stored): Cached {
+function prepare<Cached extends Stored>(
+  view: View<KubeObject, Cached>,
+  object: Stored,
+  copy = (lean: Stored): Stored => lean,
+): Cached {
   const { managedFields, ...metadata } = object.metadata as Stored['metadata'] & {
     managedFields?: unknown;
   };
   const { apiVersion, kind } = object;
-  const lean = view.metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata };
+  const lean = copy(view.metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata });
   return deepFreeze(view.transform ? view.transform(lean) : (lean as Cached));
 }
 

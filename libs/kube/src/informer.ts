@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { asError, type Logger } from '@keelson/tasks';
 import { ApiError } from './api-error.ts';
 import type { Client, ListOptions, Written } from './client.ts';
+import { copyJson } from './merge-patch.ts';
 import { type Kind, keyOf, resourceName, type Stored } from './object.ts';
 import { isNewer, OwnWrites } from './own-writes.ts';
 import { matchesSelector } from './selector.ts';
@@ -18,7 +19,7 @@ export interface InformerOptions<Cached extends Stored> {
   readonly watchTimeoutSeconds: number;
   readonly store: Store<Cached>;
   /** `undefined` for an object that cannot be cached, whose last good state then stays. */
-  readonly prepare: (object: Stored) => Cached | undefined;
+  readonly prepare: (object: Stored, copy?: typeof copyJson) => Cached | undefined;
   readonly onChanges: (changes: Change<Cached>[]) => void;
   /** Called whenever `synced`, `installed` or `problem` may have changed. */
   readonly onStatus: () => void;
@@ -91,7 +92,7 @@ export class Informer<Cached extends Stored> {
     if (!this.#ownWrites.expectVersion(object)) return;
     if (!selected) return onChanges(store.remove(key));
     // A copy, since the cache freezes it and the writer holds the original.
-    const prepared = prepare(structuredClone(object));
+    const prepared = prepare(object, copyJson);
     if (prepared) onChanges(store.put(prepared));
   }
 

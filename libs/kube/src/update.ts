@@ -1,5 +1,5 @@
 import type { CallOptions, Client } from './client.ts';
-import { mergePatch } from './merge-patch.ts';
+import { copyJson, mergePatch } from './merge-patch.ts';
 import type { Kind, KubeObject, Stored } from './object.ts';
 
 /**
@@ -13,7 +13,7 @@ export function patchObject<T extends KubeObject>(
   change: (draft: NoInfer<T>) => void,
   call?: CallOptions,
 ): Promise<Stored<T>> {
-  const draft = structuredClone(baseline);
+  const draft = copyJson(baseline);
   change(draft);
   return send(client, kind, baseline, mergePatch(baseline, draft), undefined, call);
 }
@@ -26,7 +26,7 @@ export function updateStatus<T extends KubeObject & { status?: unknown }>(
   change: (draft: NoInfer<T>) => void,
   call?: CallOptions,
 ): Promise<Stored<T>> {
-  const draft = { ...baseline, status: structuredClone(baseline.status) };
+  const draft = { ...baseline, status: copyJson(baseline.status) };
   change(draft);
   const patch = mergePatch({ status: baseline.status ?? {} }, { status: draft.status ?? {} });
   return send(client, kind, baseline, patch, 'status', call);

@@ -7,7 +7,7 @@ import {
   setCondition,
   truncate,
 } from './index.ts';
-import { mergePatch } from './merge-patch.ts';
+import { copyJson, mergePatch } from './merge-patch.ts';
 import { resourcePath } from './resource-path.ts';
 
 describe('a merge patch', () => {
@@ -108,4 +108,13 @@ it('text is cut by bytes, between characters', () => {
 
 it('a micro time has six fraction digits', () => {
   expect(microTimestamp(new Date(123))).toBe('1970-01-01T00:00:00.123000Z');
+});
+
+it('a copy of JSON shares no object with the original, whatever its keys', () => {
+  const text = '{"list":[{"a":null}],"__proto__":{"b":1}}';
+  const original = JSON.parse(text);
+  const copy = copyJson(original);
+  expect(JSON.stringify(copy)).toBe(text);
+  copy.list[0].a = copy['__proto__'].b = 2;
+  expect(JSON.stringify(original)).toBe(text);
 });
