@@ -265,9 +265,6 @@ spec:
                     x-kubernetes-validations:
                       - rule: has(self.waiting) != has(self.running)
                         message: set exactly one of waiting and running
-                  x-kubernetes-list-type: map
-                  x-kubernetes-list-map-keys:
-                    - name
                 backendChecks:
                   description: The latest answer of GitLab's readiness endpoint.
                   type: array
@@ -294,7 +291,4 @@ spec:
                     required:
                       - name
                       - result
-                  x-kubernetes-list-type: map
-                  x-kubernetes-list-map-keys:
-                    - name
           description: The observed state of one GitLab instance.

@@ -12,8 +12,6 @@ const rules = (...pairs: [rule: string, message: string][]): Record<string, unkn
   'x-kubernetes-validations': pairs.map(([rule, message]) => ({ rule, message })),
 });
 
-const keyedByName = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] };
-
 const dnsLabel = z
   .string()
   .max(63)
@@ -134,12 +132,10 @@ const status = z.object({
   componentStatuses: z
     .array(componentStatus)
     .max(64)
-    .meta(keyedByName)
     .optional()
     .describe('ApplicationServer, JobProcessor and every other component that the release has.'),
   backendChecks: z
     .array(backendCheck)
-    .meta(keyedByName)
     .optional()
     .describe("The latest answer of GitLab's readiness endpoint."),
 });
