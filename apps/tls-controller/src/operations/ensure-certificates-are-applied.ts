@@ -2,6 +2,8 @@ import { Certificate } from '@keelson/apis/cert-manager';
 import { ApiError, isAlreadyExists, keyOf } from '@keelson/kube';
 import { asError, mergeOutcomes, operation, requeue, type Task } from '@keelson/tasks';
 import { attemptEach } from '../attempt-each.ts';
+import { deletedOwnerFinder } from '../confirm-owners.ts';
+import { owningPolicy } from '../decisions/ownership.ts';
 import { planKey, writeResultsKey, type Service } from '../service.ts';
 
 /**
@@ -9,7 +11,9 @@ import { planKey, writeResultsKey, type Service } from '../service.ts';
  * the version that the plan saw, so it cannot land on a Certificate that has changed hands.
  * It is no `applyTask`, which neither hands an object to a new owner nor tells which write failed.
  */
-export function ensureCertificatesAreApplied({ cluster, watched }: Service): Task {
+export function ensureCertificatesAreApplied(service: Service): Task {
+  const { cluster, watched } = service;
+  const findDeletedOwners = deletedOwnerFinder(service);
   return operation('ensureCertificatesAreApplied', async (context) => {
     const due = context.state
       .get(planKey)
@@ -17,7 +21,9 @@ export function ensureCertificatesAreApplied({ cluster, watched }: Service): Tas
     const results = new Map<string, Certificate | Error>();
     context.state.set(writeResultsKey, results);
 
+    const deletedOwners = await findDeletedOwners(context);
     const outcome = await attemptEach(due, async ({ certificate, existing }) => {
+      if (deletedOwners.has(owningPolicy(certificate)?.uid ?? '')) return;
       const { name } = certificate.metadata;
       try {
         const stored = existing

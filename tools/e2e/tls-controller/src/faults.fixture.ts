@@ -1,5 +1,6 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { Gateway } from '@keelson/apis/gateway';
+import { TLSPolicy } from '@keelson/apis/kuadrant';
 import { refuse } from '@keelson/servers';
 import { expect, it, onTestFinished } from 'vitest';
 import { gateway, https, kuadrantCertificate, policy, route } from './objects.fixture.ts';
@@ -93,6 +94,24 @@ export function interruptionScenarios(world) {
     await world.cluster.until('the controller has looked twice', () => checks().length >= 2);
     release();
     await site.enforced('p');
+    expect(site.writes()).toEqual(['create']);
+  });
+
+  it('makes no Certificate again for a deleted policy that a lagging watch still shows', async () => {
+    const { proxy } = world.service;
+    const site = await world.site();
+    await site.protect();
+    await idle(world);
+    const release = proxy.watches.hold({ resource: 'tlspolicies' });
+    onTestFinished(release);
+    await site.delete(TLSPolicy, 'p');
+    await site.delete(Certificate, 'gw-web');
+    const checks = () =>
+      proxy.requests.filter(
+        ({ verb, resource, namespace }) =>
+          verb === 'get' && resource === 'tlspolicies' && namespace === site.namespace,
+      );
+    await world.cluster.until('the controller has looked twice', () => checks().length >= 2);
     expect(site.writes()).toEqual(['create']);
   });
 
