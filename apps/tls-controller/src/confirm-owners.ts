@@ -24,7 +24,7 @@ export function deletedOwnerFinder({ cluster }: Service): FindDeletedOwners {
       );
       if (gained.length === 0) continue;
       const takesOver = gained.some(({ existing }) => existing);
-      const isNew = !status && !takesOver && !served.has(policy.object);
+      const isNew = !status?.conditions?.length && !takesOver && !served.has(policy.object);
       served.add(policy.object);
       if (isNew) continue;
       const live = await cluster.loader.live.get(TLSPolicy, metadata, context);
