@@ -6,17 +6,22 @@ import { validate } from 'dockerfile-utils';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { scratchFolder, services, workspace } from './workspace.fixture.ts';
 
-const NONROOT = 65532;
+const user = process.getuid() === 0 ? { uid: 65532, gid: 65532 } : {};
 const folder = scratchFolder();
 const children = [];
 let servers, plane;
+let node = process.execPath;
 
 beforeAll(async () => {
   servers = await Servers.open();
   plane = await servers.controlPlane('image', { audit: false });
   chmodSync(folder, 0o755);
-  // Node itself may be installed where only this user can reach it.
-  copyFileSync(process.execPath, join(folder, 'node'));
+  // Node may be installed where only root can reach it. A copy is the last resort, because a build
+  // with shared libraries finds them by its own path.
+  if (spawnSync(node, ['--version'], user).status !== 0) {
+    node = join(folder, 'node');
+    copyFileSync(process.execPath, node);
+  }
   copyFileSync(plane.kubeconfig, join(folder, 'kubeconfig'));
   chmodSync(join(folder, 'kubeconfig'), 0o444);
 });
@@ -45,8 +50,7 @@ it.concurrent.each(services)(
     const address = `127.0.0.1:${await freePort()}`;
     const args = ['main.mjs', `--metrics-bind-address=${address}`, '--health-probe-bind-address=0'];
     const env = { KUBECONFIG: join(folder, 'kubeconfig'), HOME: cwd, TMPDIR: cwd };
-    const user = process.getuid() === 0 && { uid: NONROOT, gid: NONROOT };
-    const child = spawn(join(folder, 'node'), args, {
+    const child = spawn(node, args, {
       cwd,
       env,
       stdio: ['ignore', 'ignore', 'inherit'],
