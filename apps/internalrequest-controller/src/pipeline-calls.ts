@@ -6,7 +6,14 @@ import {
   type PipelineCall,
   type PipelineProgress,
 } from '@keelson/bus';
-import { ApiError, findCondition, isAlreadyExists, isNotFound, jsonEqual } from '@keelson/kube';
+import {
+  ApiError,
+  findCondition,
+  isAlreadyExists,
+  isInvalid,
+  isNotFound,
+  jsonEqual,
+} from '@keelson/kube';
 import { createContext, type RuntimeContext } from '@keelson/tasks';
 import { CALLER_ANNOTATION } from './names.ts';
 import type { Service } from './service.ts';
@@ -79,7 +86,7 @@ async function create(
     if (isAlreadyExists(error)) return loader.live.get(InternalRequest, request.metadata, context);
     if (!(error instanceof ApiError)) throw error;
     const message = `The InternalRequest cannot be created: ${error.message}`;
-    if ([400, 413, 422].includes(error.code)) throw new CallError('Invalid', message);
+    if (isInvalid(error)) throw new CallError('Invalid', message);
     if (error.code === 403 || isNotFound(error)) throw new CallError('Refused', message);
     throw error;
   }

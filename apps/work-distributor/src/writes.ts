@@ -1,4 +1,4 @@
-import { ApiError } from '@keelson/kube';
+import { isStale } from '@keelson/kube';
 import { asError, type RuntimeContext } from '@keelson/tasks';
 import pMap from 'p-map';
 import { type Pass, passState, wakeBy } from './pass.ts';
@@ -39,7 +39,7 @@ export async function writeToEach(
     } catch (error) {
       context.signal.throwIfAborted();
       // The agent updates works too, so losing a race with it is no news.
-      const stale = error instanceof ApiError && error.stale;
+      const stale = isStale(error);
       const { message } = asError(error);
       context.logger[stale ? 'debug' : 'error'](
         { cluster, error: message },

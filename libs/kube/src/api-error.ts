@@ -41,6 +41,16 @@ export function isNotFound(error: unknown): boolean {
   return error instanceof ApiError && error.code === 404 && !error.missingKind;
 }
 
+/** The write was based on an outdated read. Left to a controller, it quietly starts another pass. */
+export function isStale(error: unknown): boolean {
+  return error instanceof ApiError && error.stale;
+}
+
+/** The object itself is malformed or too large, so sending it again cannot help. */
+export function isInvalid(error: unknown): boolean {
+  return error instanceof ApiError && [400, 413, 422].includes(error.code);
+}
+
 function explain(subject: string, code: number, status: Status, missingKind: boolean): string {
   if (missingKind) return `The cluster does not serve ${subject}: install its CRD`;
   if (code === 401) {

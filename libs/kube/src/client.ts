@@ -1,4 +1,5 @@
-import { ApiError, isNotFound } from './api-error.ts';
+import { asError } from '@keelson/tasks';
+import { isNotFound, isStale } from './api-error.ts';
 import type { Connection } from './kubeconfig.ts';
 import { type Kind, type KubeObject, type ObjectRef, resourceName, type Stored } from './object.ts';
 import { isPathSegment, type Query, resourcePath } from './resource-path.ts';
@@ -215,7 +216,7 @@ export class Client<Kinds extends KubeObject = KubeObject> {
       }
       goneUid ??= answer.metadata?.uid ?? answer.details?.uid;
     } catch (error) {
-      const replaced = error instanceof ApiError && error.stale && error.message.includes('UID');
+      const replaced = isStale(error) && asError(error).message.includes('UID');
       if (!isNotFound(error) && !replaced) throw error;
     }
     if (goneUid) this.#onWrite?.(kind, { gone: { namespace, name, uid: goneUid } });

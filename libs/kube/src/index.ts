@@ -1,4 +1,4 @@
-export { ApiError, isAlreadyExists, isNotFound } from './api-error.ts';
+export { ApiError, isAlreadyExists, isInvalid, isNotFound, isStale } from './api-error.ts';
 export type { Cache } from './cache.ts';
 export { Client } from './client.ts';
 export type { CallOptions, ClientOptions, DeleteTarget, ListOptions } from './client.ts';

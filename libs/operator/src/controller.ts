@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { ApiError } from '@keelson/kube';
+import { isStale } from '@keelson/kube';
 import {
   causesOf,
   type Logger,
@@ -131,7 +131,7 @@ export class Controller {
   }
 
   #settle(work: Work, outcome: Outcome, logger: Logger): Result {
-    if (outcome.kind !== 'error' || !isStale(outcome.error)) {
+    if (outcome.kind !== 'error' || !causesOf(outcome.error).every(isStale)) {
       this.#staleSinceMs.delete(work.key);
     } else if (this.#staleForMs(work.key) < MAX_QUIETLY_STALE_MS) {
       logger.debug({ error: outcome.error.message }, 'Read an outdated object');
@@ -182,10 +182,6 @@ export class Controller {
 
 function secondsSince(startedMs: number): number {
   return (performance.now() - startedMs) / 1000;
-}
-
-function isStale(error: Error): boolean {
-  return causesOf(error).every((cause) => cause instanceof ApiError && cause.stale);
 }
 
 /** What Go would call a panic. */

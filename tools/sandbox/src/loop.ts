@@ -1,4 +1,4 @@
-import { ApiError, type Cache, keyOf, type ObjectRef, type Stored } from '@keelson/kube';
+import { type Cache, isStale, keyOf, type ObjectRef, type Stored } from '@keelson/kube';
 import { messageOf } from '@keelson/servers';
 import type { Logger } from '@keelson/tasks';
 
@@ -87,7 +87,7 @@ export class Loop<T extends Stored> {
     } catch (error) {
       const failures = this.#failures.get(key) ?? 0;
       this.#failures.set(key, failures + 1);
-      const routine = this.#stopped || (error instanceof ApiError && error.stale);
+      const routine = this.#stopped || isStale(error);
       if (!routine) this.#logger.warn({ key, error: messageOf(error) }, 'Will try again');
       return Math.min(FIRST_RETRY_MS * 2 ** failures, MAX_RETRY_MS);
     }

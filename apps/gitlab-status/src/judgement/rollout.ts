@@ -3,7 +3,7 @@ import type { StatefulSet } from '@keelson/apis/workloads';
 import { findCondition, isConditionTrue } from '@keelson/kube';
 import { type Installation, nameOf, type Workload, workloadsOf } from './installation.ts';
 import { isReady, worstFault } from './pods.ts';
-import { desiredReplicas, isStale, replicaFailure } from './serving.ts';
+import { desiredReplicas, hasUnseenSpec, replicaFailure } from './serving.ts';
 import { parseVersion, versionOf } from './version.ts';
 
 const type = 'Progressing';
@@ -78,7 +78,7 @@ function isRolledOut(workload: Workload): boolean {
   const { object } = workload;
   const desired = desiredReplicas(workload);
   const { replicas = 0, readyReplicas = 0, ...counts } = object.status ?? {};
-  if (isStale(object) || replicas !== desired || readyReplicas !== desired) return false;
+  if (hasUnseenSpec(object) || replicas !== desired || readyReplicas !== desired) return false;
   if (object.kind === 'StatefulSet') return isUpdated(object, desired);
   const { updatedReplicas = 0, availableReplicas = 0 } = counts;
   return (
@@ -98,7 +98,7 @@ function isUpdated({ spec, status = {} }: StatefulSet, desired: number): boolean
 function isOverdue({ object }: Workload): boolean {
   return (
     object.kind === 'Deployment' &&
-    !isStale(object) &&
+    !hasUnseenSpec(object) &&
     findCondition(object.status?.conditions, 'Progressing')?.reason === 'ProgressDeadlineExceeded'
   );
 }

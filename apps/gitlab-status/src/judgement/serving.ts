@@ -60,7 +60,7 @@ export function shortfall(workload: Workload): Fault {
 
 /** The API server refuses a Deployment's pods: a quota or an admission policy. */
 export function replicaFailure({ object }: Workload): Fault | undefined {
-  if (object.kind !== 'Deployment' || isStale(object)) return undefined;
+  if (object.kind !== 'Deployment' || hasUnseenSpec(object)) return undefined;
   const failure = findCondition(object.status?.conditions, 'ReplicaFailure');
   if (failure?.status !== 'True') return undefined;
   const message = `its pods are refused: ${quotable(failure.message)}`;
@@ -68,7 +68,7 @@ export function replicaFailure({ object }: Workload): Fault | undefined {
 }
 
 /** Its controller has not seen the latest spec, so its conditions are about an older one. */
-export function isStale({ metadata, status }: Workload['object']): boolean {
+export function hasUnseenSpec({ metadata, status }: Workload['object']): boolean {
   return (status?.observedGeneration ?? 0) < (metadata.generation ?? 0);
 }
 

@@ -1,5 +1,5 @@
 import { PipelineRun } from '@keelson/apis/tekton';
-import { ApiError, isAlreadyExists, type Stored } from '@keelson/kube';
+import { ApiError, isAlreadyExists, isInvalid, type Stored } from '@keelson/kube';
 import { createTask } from '@keelson/operator';
 import { causesOf, continueProcessing, requeue, runTask, stateKey } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
@@ -57,5 +57,5 @@ function isRefusedForGood(error: unknown): error is ApiError {
   if (!(error instanceof ApiError)) return false;
   if (error.code === 403) return /\bdenied (the )?request\b/.test(error.message);
   if (error.code === 500) return /request is too large|larger than max/.test(error.message);
-  return [400, 413, 422].includes(error.code);
+  return isInvalid(error);
 }

@@ -1,5 +1,5 @@
 import { Certificate } from '@keelson/apis/cert-manager';
-import { ApiError, isAlreadyExists, keyOf } from '@keelson/kube';
+import { isAlreadyExists, isStale, keyOf } from '@keelson/kube';
 import { asError, mergeOutcomes, operation, requeue, type Task } from '@keelson/tasks';
 import { attemptEach } from '../attempt-each.ts';
 import { deletedOwnerFinder } from '../confirm-owners.ts';
@@ -34,7 +34,7 @@ export function ensureCertificatesAreApplied(service: Service): Task {
         context.logger.info({ certificate: keyOf(certificate) }, message);
       } catch (error) {
         // The cache is behind, which is nothing to report. The next pass sees what is there.
-        if (isAlreadyExists(error) || (error instanceof ApiError && error.stale)) return;
+        if (isAlreadyExists(error) || isStale(error)) return;
         results.set(name, asError(error));
         throw error;
       }

@@ -1,5 +1,5 @@
 import type { Manifest, ManifestWorkSpec } from '@keelson/apis/ocm';
-import { ApiError, jsonEqual, type OwnerReference } from '@keelson/kube';
+import { isStale, jsonEqual, type OwnerReference } from '@keelson/kube';
 import { isAllowed, userOf } from '../access-review.ts';
 import { isOrphaned, settingFor } from './configs.ts';
 import type { Address, LiveObject, ManagedObjects } from './managed-objects.ts';
@@ -21,7 +21,7 @@ export async function applyManifest(application: Application): Promise<LiveObjec
     try {
       return await byStrategy(application);
     } catch (error) {
-      if (tries === CONFLICT_TRIES || !(error instanceof ApiError && error.stale)) throw error;
+      if (tries === CONFLICT_TRIES || !isStale(error)) throw error;
     }
   }
 }
