@@ -1,4 +1,5 @@
 import { busFlags } from '@keelson/bus';
+import { isNamespaceName } from '@keelson/kube';
 import { type CommonFlags, flag, type FlagValues, UsageError } from '@keelson/operator';
 import type { Limits } from './admission.ts';
 
@@ -43,7 +44,7 @@ export type Flags = CommonFlags & FlagValues<typeof flags>;
 export function serviceNamespaceOf({ SERVICE_NAMESPACE: name = '' }: NodeJS.ProcessEnv): string {
   if (name === '') return 'default';
   // No config could be found there, and so every request would be rejected for good.
-  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) {
+  if (!isNamespaceName(name)) {
     throw new UsageError(
       `SERVICE_NAMESPACE is ${JSON.stringify(name)}, and must be a namespace: at most 63 lower-case letters, digits and dashes`,
     );

@@ -1,3 +1,4 @@
+import { isNamespaceName } from '@keelson/kube';
 import type { Msg } from 'nats';
 import type { Handler } from './bus.ts';
 import { CallError } from './call-error.ts';
@@ -22,7 +23,6 @@ export interface Endpoint<Request, Response> {
 
 // Counted for each caller, so that one cluster cannot crowd out the others.
 const MAX_CALLS_IN_PROGRESS = 128;
-const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 
 /** Answers calls until the session ends. Replicas share the calls between them. */
 export async function serve<Request, Response>(
@@ -38,7 +38,7 @@ export async function serve<Request, Response>(
     if (request === undefined) {
       throw new CallError('Invalid', `the request is not a valid ${method.request.type}`);
     }
-    if (!NAMESPACE.test(namespace)) {
+    if (!isNamespaceName(namespace)) {
       throw new CallError('Invalid', `${JSON.stringify(namespace)} is not the name of a namespace`);
     }
     if ((inProgress.get(from) ?? 0) > MAX_CALLS_IN_PROGRESS) {

@@ -13,6 +13,13 @@ const NAME = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
 const LABEL_KEY = new RegExp(`^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?${NAME}$`);
 const LABEL_VALUE = new RegExp(`^(${NAME})?$`);
 
+/** A DNS label, as in RFC 1123. */
+export const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
+export function isNamespaceName(text: string): boolean {
+  return NAMESPACE_NAME.test(text);
+}
+
 export function isLabelValue(text: string): boolean {
   return LABEL_VALUE.test(text);
 }

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
   formatSelector,
+  isNamespaceName,
   matchesSelector,
   microTimestamp,
   setCondition,
@@ -70,6 +71,20 @@ describe('a selector', () => {
   it.each([{ env: 'a,other=b' }, { 'a=b,c': 'd' }, { env: 'a\n' }])('refuses %j', (matchLabels) => {
     expect(() => formatSelector({ matchLabels })).toThrow('cannot be part of a label');
   });
+});
+
+it.each([
+  ['a', true],
+  ['0-team', true],
+  ['a'.repeat(63), true],
+  ['a'.repeat(64), false],
+  ['', false],
+  ['Team', false],
+  ['a.b', false],
+  ['team-', false],
+  ['team\n', false],
+])('whether %j can name a namespace is %s', (text, expected) => {
+  expect(isNamespaceName(text)).toBe(expected);
 });
 
 describe('a resource path', () => {

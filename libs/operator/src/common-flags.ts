@@ -1,3 +1,4 @@
+import { isNamespaceName } from '@keelson/kube';
 import { UsageError } from './command-line.ts';
 import { flag, type FlagValues } from './flag.ts';
 
@@ -15,7 +16,7 @@ function bindAddress(text: string): BindAddress | undefined {
 }
 
 function namespaceName(text: string): string {
-  if (/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(text)) return text;
+  if (isNamespaceName(text)) return text;
   throw new Error('a namespace: at most 63 lower-case letters, digits and dashes');
 }
 

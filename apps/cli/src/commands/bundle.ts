@@ -1,5 +1,5 @@
 import { WorkBundle, type WorkBundleSpec } from '@keelson/apis/keelson';
-import type { LabelSelector } from '@keelson/kube';
+import { isNamespaceName, type LabelSelector } from '@keelson/kube';
 import { ManifestReader, type LocatedManifest } from '@keelson/manifests';
 import { readSources, releaseOf, type Source } from '@keelson/manifests/internal';
 import { idOf } from '@keelson/manifestwork';
@@ -25,15 +25,13 @@ interface BundleOptions {
   readonly refresh?: string;
 }
 
-const DNS_LABEL = '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?';
-
 function parseNamespace(text: string): string {
-  if (new RegExp(`^${DNS_LABEL}$`).test(text)) return text;
+  if (isNamespaceName(text)) return text;
   throw new InvalidArgumentError('Use at most 63 lower-case letters, digits and -.');
 }
 
 function parseName(text: string): string {
-  if (text.length <= 253 && new RegExp(`^${DNS_LABEL}(\\.${DNS_LABEL})*$`).test(text)) return text;
+  if (text.length <= 253 && text.split('.').every(isNamespaceName)) return text;
   throw new InvalidArgumentError('Use at most 253 lower-case letters, digits, - and dots.');
 }
 

@@ -1,3 +1,4 @@
+import { NAMESPACE_NAME } from '@keelson/kube';
 import * as z from 'zod';
 import { internalRequestSpecSchema } from '../konflux/index.ts';
 import { labelSelectorSchema } from '../schema/index.ts';
@@ -77,7 +78,7 @@ export const workBundleSpecSchema = z.object({
     .describe('Objects in which every key holds YAML or JSON documents. A .gz key is gzipped.'),
   defaultNamespace: z
     .string()
-    .regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/)
+    .regex(NAMESPACE_NAME)
     .optional()
     .describe('The namespace for manifests that name none.'),
   substitute: z
