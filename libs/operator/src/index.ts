@@ -9,6 +9,7 @@ export type * from './operator.ts';
 export { controllerKey, NotOursError } from './ownership.ts';
 export * from './readiness.ts';
 export * from './run-operator.ts';
+export * from './scraped-gauge.ts';
 export * from './terminal-error.ts';
 export * from './trigger.ts';
-export * from './scraped-gauge.ts';
+export * from './try-each.ts';

@@ -11,16 +11,14 @@ import {
 import {
   action,
   type ActionOptions,
-  asError,
   type ContextualValue,
-  joinErrors,
   resolveValue,
   type RuntimeContext,
   type Task,
 } from '@keelson/tasks';
-import pMap from 'p-map';
 import { applyObject } from './apply-object.ts';
 import { withOwner } from './ownership.ts';
+import { tryEach } from './try-each.ts';
 
 type OneOrMany<T> = T | readonly T[];
 
@@ -55,8 +53,6 @@ export interface DeleteOptions<T extends KubeObject> extends Omit<
   /** Each is tried, whatever happens to the others, and only if its UID is still the same. */
   readonly objects: ContextualValue<OneOrMany<{ readonly metadata: DeleteTarget }>>;
 }
-
-const WRITES_AT_ONCE = 8;
 
 /** A server-side apply of each object that differs. It never takes one that another controller owns. */
 export function applyTask<T extends KubeObject>(name: string, options: ApplyOptions<T>): Task {
@@ -105,12 +101,4 @@ async function ownedObjects<T extends KubeObject>(
 
 function listOf<T>(objects: OneOrMany<T>): readonly T[] {
   return Array.isArray(objects) ? (objects as readonly T[]) : [objects as T];
-}
-
-async function tryEach<T, R>(items: readonly T[], write: (item: T) => Promise<R>): Promise<R[]> {
-  try {
-    return await pMap(items, write, { concurrency: WRITES_AT_ONCE, stopOnError: false });
-  } catch (error) {
-    throw error instanceof AggregateError ? joinErrors(error.errors.map(asError)) : error;
-  }
 }

@@ -1,7 +1,7 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { isAlreadyExists, isStale, keyOf } from '@keelson/kube';
-import { asError, mergeOutcomes, operation, requeue, type Task } from '@keelson/tasks';
-import { attemptEach } from '../attempt-each.ts';
+import { tryEach } from '@keelson/operator';
+import { asError, continueProcessing, operation, requeue, type Task } from '@keelson/tasks';
 import { deletedOwnerFinder } from '../confirm-owners.ts';
 import { owningPolicy } from '../decisions/ownership.ts';
 import { planKey, writeResultsKey, type Service } from '../service.ts';
@@ -22,7 +22,7 @@ export function ensureCertificatesAreApplied(service: Service): Task {
     context.state.set(writeResultsKey, results);
 
     const deletedOwners = await findDeletedOwners(context);
-    const outcome = await attemptEach(due, async ({ certificate, existing }) => {
+    await tryEach(due, async ({ certificate, existing }) => {
       if (deletedOwners.has(owningPolicy(certificate)?.uid ?? '')) return;
       const { name } = certificate.metadata;
       try {
@@ -39,6 +39,6 @@ export function ensureCertificatesAreApplied(service: Service): Task {
         throw error;
       }
     });
-    return results.size < due.length ? mergeOutcomes([outcome, requeue()]) : outcome;
+    return results.size < due.length ? requeue() : continueProcessing();
   });
 }

@@ -1,8 +1,8 @@
 import { Gateway } from '@keelson/apis/gateway';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
 import { findCondition } from '@keelson/kube';
-import { mergeOutcomes, operation, type RuntimeContext, type Task } from '@keelson/tasks';
-import { attemptEach } from '../attempt-each.ts';
+import { tryEach } from '@keelson/operator';
+import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import type { Assessment } from '../decisions/assessment.ts';
 import { policyStatus } from '../decisions/policy-status.ts';
 import { planKey, writeResultsKey, type Service } from '../service.ts';
@@ -11,19 +11,22 @@ import { planKey, writeResultsKey, type Service } from '../service.ts';
 export function ensureStatusIsCurrent(service: Service): Task {
   return operation('ensureStatusIsCurrent', async (context) => {
     const { assessments, gateways } = context.state.get(planKey);
-    const outcomes = await Promise.all([
-      attemptEach(assessments, (assessment) => report(assessment, service, context)),
-      attemptEach(gateways, ({ gateway, status }) =>
-        service.watched.writeStatus(Gateway, gateway, status, context),
+    const writes = [
+      ...assessments.map((assessment) => () => report(service, assessment, context)),
+      ...gateways.map(
+        ({ gateway, status }) =>
+          () =>
+            service.watched.writeStatus(Gateway, gateway, status, context),
       ),
-    ]);
-    return mergeOutcomes(outcomes);
+    ];
+    await tryEach(writes, (write) => write());
+    return continueProcessing();
   });
 }
 
 async function report(
-  assessment: Assessment,
   { watched, events }: Service,
+  assessment: Assessment,
   context: RuntimeContext,
 ): Promise<void> {
   const results = context.state.get(writeResultsKey);
