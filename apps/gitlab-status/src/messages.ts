@@ -1,4 +1,4 @@
-import { truncate } from '@keelson/kube';
+import { abridge } from '@keelson/kube';
 
 const MAX_BYTES = 300;
 const MAX_LISTED = 5;
@@ -19,7 +19,6 @@ export function quotable(text = ''): string {
 
 /** Joins the first few messages, and counts the rest. */
 export function summarize(items: readonly { message: string }[]): string {
-  const listed = items.slice(0, MAX_LISTED).map(({ message }) => message);
-  const more = items.length - listed.length;
-  return [...listed, ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
+  const messages = items.map(({ message }) => message);
+  return abridge(messages, MAX_LISTED).join('; ');
 }

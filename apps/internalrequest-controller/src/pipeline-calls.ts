@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { InternalRequest, phaseOf } from '@keelson/apis/konflux';
 import {
   type CallContext,
@@ -13,6 +12,7 @@ import {
   isInvalid,
   isNotFound,
   jsonEqual,
+  shortHash,
 } from '@keelson/kube';
 import { createContext, type RuntimeContext } from '@keelson/tasks';
 import { CALLER_ANNOTATION } from './names.ts';
@@ -66,7 +66,7 @@ function requestFor(call: PipelineCall, caller: string, namespace: string): Inte
     apiVersion: InternalRequest.apiVersion,
     kind: InternalRequest.kind,
     metadata: {
-      name: `call-${createHash('sha256').update(identity).digest('hex').slice(0, 32)}`,
+      name: `call-${shortHash(identity, 32)}`,
       namespace,
       labels: { ...call.labels },
       annotations: { [CALLER_ANNOTATION]: caller },

@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
 import type { PipelineRun } from '@keelson/apis/tekton';
-import { keyOf, type Stored } from '@keelson/kube';
+import { keyOf, shortHash, type Stored } from '@keelson/kube';
 import {
   CONTROLLER_ANNOTATION,
   NAME_LABEL,
@@ -30,19 +29,15 @@ export function bearsMark({ metadata }: PipelineRun, mark: ControllerMark): bool
   return Object.entries(mark).every(([key, value]) => metadata.annotations?.[key] === value);
 }
 
-function digest(text: string, length: number): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, length);
-}
-
 /** Every attempt for one request uses this name, so the API server refuses a second run. */
 export function runNameOf(request: Stored<InternalRequest>): string {
-  return `internalrequest-${digest(request.metadata.uid, 20)}`;
+  return `internalrequest-${shortHash(request.metadata.uid, 20)}`;
 }
 
 /** The labels by which a request's run is looked up. A name too long for one is shortened. */
 export function runLabelsOf({ metadata }: InternalRequest): Record<string, string> {
   const { name, namespace } = metadata;
-  const suffix = name.length > MAX_LABEL_LENGTH ? `-${digest(name, 10)}` : '';
+  const suffix = name.length > MAX_LABEL_LENGTH ? `-${shortHash(name, 10)}` : '';
   return {
     [NAME_LABEL]: name.slice(0, MAX_LABEL_LENGTH - suffix.length) + suffix,
     [NAMESPACE_LABEL]: namespace,

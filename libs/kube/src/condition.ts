@@ -1,4 +1,5 @@
 import { timestamp } from './object.ts';
+import { truncate } from './text.ts';
 
 export interface StatusCondition {
   type: string;
@@ -47,11 +48,4 @@ export function removeCondition<C extends { type: string }>(
   type: string,
 ): C[] {
   return (conditions ?? []).filter((condition) => condition.type !== type);
-}
-
-/** Cuts text to a size in UTF-8 bytes, ellipsis included, and never inside a character. */
-export function truncate(text: string, maxBytes: number): string {
-  if (Buffer.byteLength(text) <= maxBytes) return text;
-  const room = new Uint8Array(Math.max(0, maxBytes - Buffer.byteLength('…')));
-  return `${text.slice(0, new TextEncoder().encodeInto(text, room).read)}…`;
 }

@@ -11,6 +11,7 @@ export * from './object.ts';
 export { safeText } from './safe-text.ts';
 export * from './selector.ts';
 export type { Change } from './store.ts';
+export * from './text.ts';
 export { ConnectionError, type RequestSample } from './transport.ts';
 export { patchObject, updateStatus } from './update.ts';
 export { defineView, type View } from './view.ts';

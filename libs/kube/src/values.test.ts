@@ -1,11 +1,13 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
+  abridge,
   formatSelector,
   isNamespaceName,
   matchesSelector,
   microTimestamp,
   setCondition,
+  shortHash,
   truncate,
 } from './index.ts';
 import { copyJson, mergePatch } from './merge-patch.ts';
@@ -119,6 +121,24 @@ it('text is cut by bytes, between characters', () => {
     'ä…',
     '😀…',
   ]);
+});
+
+it.each([
+  [[], []],
+  [
+    ['a', 'b'],
+    ['a', 'b'],
+  ],
+  [
+    ['a', 'b', 'c'],
+    ['a', 'b', 'and 1 more'],
+  ],
+])('%j, abridged to two, is %j', (items, expected) => {
+  expect(abridge(items, 2)).toEqual(expected);
+});
+
+it('a short hash is the start of the SHA-256', () => {
+  expect(shortHash('abc', 10)).toBe('ba7816bf8f');
 });
 
 it('a micro time has six fraction digits', () => {

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { type Cluster, type KubeObject, type Stored, type View } from '@keelson/kube';
+import { type Cluster, type KubeObject, shortHash, type Stored, type View } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
 import { checkNotAnothers } from './ownership.ts';
 
@@ -23,7 +22,7 @@ export async function applyObject<T extends KubeObject>(
     (await loader.live.get(kind, wanted.metadata, context));
   if (existing) checkNotAnothers(existing, wanted);
 
-  const hash = createHash('sha256').update(JSON.stringify(wanted)).digest('hex').slice(0, 32);
+  const hash = shortHash(JSON.stringify(wanted), 32);
   const annotations = { ...wanted.metadata.annotations, [HASH_ANNOTATION]: hash };
   const resourceVersion = existing?.metadata.resourceVersion;
   const object = { ...wanted, metadata: { ...wanted.metadata, annotations, resourceVersion } };

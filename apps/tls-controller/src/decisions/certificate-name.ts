@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { shortHash } from '@keelson/kube';
 import type { ListenerNode } from '../graph/nodes.ts';
 
 export const MAX_NAME_LENGTH = 253;
@@ -10,7 +10,7 @@ export function plainName({ object, listener }: ListenerNode): string {
 
 /** A name that always fits, and that differs for every Secret of a namespace. */
 export function hashedName(listener: ListenerNode, secret: string): string {
-  const suffix = `-${createHash('sha256').update(secret).digest('hex').slice(0, 10)}`;
+  const suffix = `-${shortHash(secret, 10)}`;
   const stem = plainName(listener).slice(0, MAX_NAME_LENGTH - suffix.length);
   return stem.replace(/\.$/, '') + suffix;
 }

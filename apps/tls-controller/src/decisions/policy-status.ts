@@ -1,6 +1,6 @@
 import type { Certificate } from '@keelson/apis/cert-manager';
 import type { TLSPolicy } from '@keelson/apis/kuadrant';
-import { removeCondition, setCondition, type StatusCondition } from '@keelson/kube';
+import { abridge, removeCondition, setCondition, type StatusCondition } from '@keelson/kube';
 import type { Assessment } from './assessment.ts';
 import type { WantedCertificate } from './certificate-plan.ts';
 import { isOnlyWaiting, whyUnready } from './readiness.ts';
@@ -47,7 +47,7 @@ export function verdictOn(assessment: Assessment, written: WriteResults): Verdic
   const verdict = (status: Verdict['status'], reason: string, message: string): Verdict => ({
     status,
     reason,
-    message: [message, ...abridged(skipped)].join('; '),
+    message: [message, ...abridge(skipped, MAX_LISTED)].join('; '),
   });
   if (overriddenBy.length > 0) {
     return verdict('False', 'Overridden', `TLSPolicy is overridden by [${overriddenBy.join(' ')}]`);
@@ -59,7 +59,8 @@ export function verdictOn(assessment: Assessment, written: WriteResults): Verdic
   if (obstacle === undefined && failures.length === 0) {
     return verdict('True', 'Enforced', 'TLSPolicy has been successfully enforced');
   }
-  return verdict('False', 'Unknown', ISSUES_PREFIX + (obstacle ?? abridged(failures).join('; ')));
+  const issues = obstacle ?? abridge(failures, MAX_LISTED).join('; ');
+  return verdict('False', 'Unknown', ISSUES_PREFIX + issues);
 }
 
 function failureOf(
@@ -71,9 +72,4 @@ function failureOf(
   if (result === undefined) return `certificate ${name} is not up to date yet`;
   if (result instanceof Error) return `certificate ${name} could not be written: ${result.message}`;
   return whyUnready(result);
-}
-
-function abridged(items: readonly string[]): readonly string[] {
-  const more = items.length - MAX_LISTED;
-  return more > 0 ? [...items.slice(0, MAX_LISTED), `and ${more} more`] : items;
 }
