@@ -1,5 +1,5 @@
 import { GitLab, type GitLabStatus } from '@keelson/apis/gitlab';
-import { updateStatus } from '@keelson/kube';
+import { replaceStatus } from '@keelson/kube';
 import { reconcileRequestOf } from '@keelson/operator';
 import type { RuntimeContext } from '@keelson/tasks';
 import { gitlabKey, type Service } from './service.ts';
@@ -13,7 +13,7 @@ export async function writeStatus(
 ): Promise<void> {
   const gitlab = context.state.get(gitlabKey);
   const stored = { ...status, lastHandledReconcileAt: reconcileRequestOf(gitlab) };
-  await updateStatus(cluster.client, GitLab, gitlab, (draft) => (draft.status = stored), context);
+  await replaceStatus(cluster.client, GitLab, gitlab, stored, context);
   for (const { type, reason, message } of transitions(gitlab.status, status)) {
     events[type](gitlab, reason, message);
   }

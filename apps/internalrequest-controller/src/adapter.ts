@@ -6,8 +6,8 @@ import {
   phaseOf,
 } from '@keelson/apis/konflux';
 import type { PipelineRun } from '@keelson/apis/tekton';
-import { patchObject, type Stored, updateStatus } from '@keelson/kube';
-import { reconciledKey } from '@keelson/operator';
+import { replaceStatus, type Stored } from '@keelson/kube';
+import { reconciledKey, writeFinalizer } from '@keelson/operator';
 import {
   continueProcessing,
   operation,
@@ -93,13 +93,12 @@ export class Adapter {
     return live?.metadata.resourceVersion === metadata.resourceVersion;
   }
 
-  async writeFinalizer(present: boolean): Promise<void> {
-    const others = (this.#request.metadata.finalizers ?? []).filter((name) => name !== FINALIZER);
-    this.#request = await patchObject(
+  async writeFinalizer(held: boolean): Promise<void> {
+    this.#request = await writeFinalizer(
       this.service.remote.client,
       InternalRequest,
       this.#request,
-      ({ metadata }) => (metadata.finalizers = present ? [...others, FINALIZER] : others),
+      { finalizer: FINALIZER, held },
       this.context,
     );
   }
@@ -107,11 +106,11 @@ export class Adapter {
   /** Writes nothing if nothing differs. An outcome is counted only once it is stored. */
   async writeStatus(status: InternalRequestStatus): Promise<void> {
     const before = phaseOf(this.#request);
-    this.#request = await updateStatus(
+    this.#request = await replaceStatus(
       this.service.remote.client,
       InternalRequest,
       this.#request,
-      (draft) => (draft.status = status),
+      status,
       this.context,
     );
     const phase = phaseOf(this.#request);

@@ -1,5 +1,5 @@
 import { WorkBundle } from '@keelson/apis/keelson';
-import { findCondition, updateStatus } from '@keelson/kube';
+import { findCondition, replaceStatus } from '@keelson/kube';
 import { type Outcome, type RuntimeContext, stopProcessing } from '@keelson/tasks';
 import { bundleState, passState, rowsByName } from './pass.ts';
 import type { Trouble } from './rollout/trouble.ts';
@@ -19,13 +19,7 @@ export async function report(
     generation: bundle.metadata.generation,
     now: new Date(),
   });
-  const stored = await updateStatus(
-    hub.client,
-    WorkBundle,
-    bundle,
-    (draft) => (draft.status = status),
-    context,
-  );
+  const stored = await replaceStatus(hub.client, WorkBundle, bundle, status, context);
   context.state.set(bundleState, stored);
 
   const { state, reason, message } = verdict;

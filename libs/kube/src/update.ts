@@ -18,7 +18,7 @@ export function patchObject<T extends KubeObject>(
   return send(client, kind, baseline, mergePatch(baseline, draft), undefined, call);
 }
 
-/** Like `patchObject`, for `draft.status` alone. */
+/** Like `replaceStatus`, for a status that is easier to edit than to work out whole. */
 export function updateStatus<T extends KubeObject & { status?: unknown }>(
   client: Client<NoInfer<T>>,
   kind: Kind<T>,
@@ -28,7 +28,18 @@ export function updateStatus<T extends KubeObject & { status?: unknown }>(
 ): Promise<Stored<T>> {
   const draft = { ...baseline, status: copyJson(baseline.status) };
   change(draft);
-  const patch = mergePatch({ status: baseline.status ?? {} }, { status: draft.status ?? {} });
+  return replaceStatus(client, kind, baseline, draft.status, call);
+}
+
+/** Like `patchObject`, for the status alone. What `status` leaves out is removed. */
+export function replaceStatus<T extends KubeObject & { status?: unknown }>(
+  client: Client<NoInfer<T>>,
+  kind: Kind<T>,
+  baseline: Stored<NoInfer<T>>,
+  status: NoInfer<T>['status'],
+  call?: CallOptions,
+): Promise<Stored<T>> {
+  const patch = mergePatch({ status: baseline.status ?? {} }, { status: status ?? {} });
   return send(client, kind, baseline, patch, 'status', call);
 }
 

@@ -1,4 +1,4 @@
-import type { Client, Kind, KubeObject, Stored } from '@keelson/kube';
+import type { CallOptions, Client, Kind, KubeObject, Stored } from '@keelson/kube';
 import {
   continueProcessing,
   operation,
@@ -24,29 +24,38 @@ interface FinalizerOptions<T extends KubeObject> {
 export function ensureFinalizer<T extends KubeObject>(options: FinalizerOptions<T>): Task {
   const { client, kind, subject, finalizer, cleanUp } = options;
   return operation('ensureFinalizer', async (context) => {
-    const setFinalizers = async (change: (present: string[]) => string[]): Promise<void> => {
-      const {
-        namespace,
-        name,
-        resourceVersion,
-        finalizers = [],
-      } = context.state.get(subject).metadata;
-      const metadata = { resourceVersion, finalizers: change(finalizers) };
+    const hold = async (held: boolean): Promise<void> => {
+      const object = context.state.get(subject);
       context.state.set(
         subject,
-        await client.patch(kind, { namespace, name }, { metadata }, context),
+        await writeFinalizer(client, kind, object, { finalizer, held }, context),
       );
     };
+
     const { deletionTimestamp, finalizers = [] } = context.state.get(subject).metadata;
-    const held = finalizers.includes(finalizer);
+    const isHeld = finalizers.includes(finalizer);
     if (!deletionTimestamp) {
-      if (!held) await setFinalizers((present) => [...present, finalizer]);
+      if (!isHeld) await hold(true);
       return continueProcessing();
     }
-    if (!held) return stopProcessing();
+    if (!isHeld) return stopProcessing();
     const outcome = await runTask(cleanUp, context);
     if (outcome.kind !== 'continue') return outcome;
-    await setFinalizers((present) => present.filter((name) => name !== finalizer));
+    await hold(false);
     return stopProcessing();
   });
+}
+
+/** Adds or removes one finalizer. It fails as stale if the object has changed since it was read. */
+export function writeFinalizer<T extends KubeObject>(
+  client: Client<NoInfer<T>>,
+  kind: Kind<T>,
+  object: Stored<NoInfer<T>>,
+  { finalizer, held }: { readonly finalizer: string; readonly held: boolean },
+  call: CallOptions,
+): Promise<Stored<T>> {
+  const { namespace, name, resourceVersion, finalizers = [] } = object.metadata;
+  const others = finalizers.filter((other) => other !== finalizer);
+  const metadata = { resourceVersion, finalizers: held ? [...others, finalizer] : others };
+  return client.patch(kind, { namespace, name }, { metadata }, call);
 }

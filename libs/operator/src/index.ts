@@ -1,7 +1,7 @@
 export { flagName, UsageError } from './command-line.ts';
 export { type CommonFlags, commonFlags } from './common-flags.ts';
 export { type ControllerDefinition, reconciledKey } from './controller.ts';
-export { ensureFinalizer } from './finalizer.ts';
+export { ensureFinalizer, writeFinalizer } from './finalizer.ts';
 export { type Flag, flag, type Flags, type FlagValues } from './flag.ts';
 export { load } from './load.ts';
 export * from './object-tasks.ts';

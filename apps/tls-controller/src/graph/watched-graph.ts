@@ -1,14 +1,14 @@
 import { EventEmitter } from 'node:events';
 import { Certificate } from '@keelson/apis/cert-manager';
 import {
-  jsonEqual,
-  updateStatus,
   type Cache,
   type CallOptions,
   type Change,
   type Cluster,
+  jsonEqual,
   type Kind,
   type KubeObject,
+  replaceStatus,
   type Stored,
 } from '@keelson/kube';
 import { specChanged, type Trigger } from '@keelson/operator';
@@ -102,13 +102,7 @@ export class WatchedGraph implements Facts {
   ): Promise<void> {
     if (jsonEqual(object.status ?? {}, status ?? {})) return;
     this.#sentStatus.set(object, status);
-    await updateStatus(
-      this.#cluster.client,
-      kind,
-      object,
-      (draft) => (draft.status = status),
-      call,
-    );
+    await replaceStatus(this.#cluster.client, kind, object, status, call);
   }
 
   #follow({ previous, current }: Change<GraphObject>): void {
