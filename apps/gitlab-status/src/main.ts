@@ -1,6 +1,6 @@
-import { once } from 'node:events';
 import { checkGate, joinBus } from '@keelson/bus';
 import { runOperator } from '@keelson/operator';
+import { untilAborted } from '@keelson/tasks';
 import { describeGitLab } from './announce.ts';
 import { gitlabController } from './controller.ts';
 import { flags } from './flags.ts';
@@ -21,7 +21,7 @@ await runOperator({
     const probes = probeCounter(registry);
     const prober = new Prober(({ outcome }) => probes.inc({ outcome }));
     operator.whileLeading(async (signal) => {
-      await once(signal, 'abort');
+      await untilAborted(signal);
       prober.stop();
     });
 

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import type { BackgroundJob } from '@keelson/operator';
-import type { Logger } from '@keelson/tasks';
+import { type Logger, untilAborted } from '@keelson/tasks';
 import { adviceOn } from './config-advice.ts';
 import type { Service } from './service.ts';
 
@@ -18,7 +17,7 @@ export function warnAboutConfig(
     };
     review();
     const unsubscribe = configs.subscribe(review);
-    if (!signal.aborted) await once(signal, 'abort');
+    await untilAborted(signal);
     unsubscribe();
   };
 }

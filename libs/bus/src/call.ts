@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { untilAborted } from '@keelson/tasks';
 import { type Msg, NatsError } from 'nats';
 import type { CallTarget } from './bus.ts';
 import { CallError } from './call-error.ts';
@@ -7,7 +8,7 @@ import { seal, unseal } from './envelope.ts';
 import type { Method } from './methods.ts';
 import { explain, type Session } from './session.ts';
 import { callSubject, replySubject, type ServiceRef } from './subjects.ts';
-import { untilAborted, within } from './waiting.ts';
+import { within } from './waiting.ts';
 
 export const CALL_TIMEOUT_MS = 10_000;
 

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from 'node:events';
+import { untilAborted } from '@keelson/tasks';
 import { type BusOptions, connectionOptions } from './options.ts';
 import { explain, openSession, type Session } from './session.ts';
-import { pause, untilAborted, within } from './waiting.ts';
+import { pause, within } from './waiting.ts';
 
 /** The part of a pino logger that the bus uses. */
 export type BusLog = Record<

@@ -15,11 +15,13 @@ export interface RuntimeContext {
   readonly onStep?: (step: string, outcome: Outcome, seconds: number) => void;
 }
 
+const silentLogger = pino({ enabled: false }, { write: () => undefined });
+
 /** A context that is silent, empty and never aborted, unless told otherwise. */
 export function createContext(parts: Partial<RuntimeContext> = {}): RuntimeContext {
   return {
     ...parts,
-    logger: parts.logger ?? pino({ enabled: false }),
+    logger: parts.logger ?? silentLogger,
     signal: parts.signal ?? new AbortController().signal,
     state: parts.state ?? new State(),
   };

@@ -7,4 +7,5 @@ export * from './outcome.ts';
 export * from './pipeline.ts';
 export * from './state.ts';
 export * from './task.ts';
+export * from './until-aborted.ts';
 export * from './workflow.ts';
