@@ -1,14 +1,14 @@
 import { busFlags, type BusLog } from '@keelson/bus';
-import { flagName } from '@keelson/operator';
+import { flagName, variableName } from '@keelson/operator';
 import { type Command, Option } from 'commander';
 import { note } from './terminal.ts';
 
 /** The operators' NATS flags, with the same variables. Only a caller needs `--cluster-name`. */
 export function withBusOptions(command: Command, { calls = false } = {}): Command {
   for (const [key, { description }] of Object.entries(busFlags)) {
-    const name = flagName(key);
-    const variable = `KEELSON${name.slice(1).replaceAll('-', '_').toUpperCase()}`;
-    const option = new Option(`${name} <value>`, description).env(variable).helpGroup('NATS:');
+    const option = new Option(`${flagName(key)} <value>`, description)
+      .env(variableName(key))
+      .helpGroup('NATS:');
     command.addOption(option.hideHelp(key === 'clusterName' && !calls));
   }
   return command;

@@ -19,7 +19,8 @@ export function flagName(key: string): string {
   return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
-function variableName(key: string): string {
+/** `logLevel` is `KEELSON_LOG_LEVEL`. */
+export function variableName(key: string): string {
   return `KEELSON_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
 }
 

@@ -1,4 +1,4 @@
-export { flagName, UsageError } from './command-line.ts';
+export { flagName, UsageError, variableName } from './command-line.ts';
 export { type CommonFlags, commonFlags } from './common-flags.ts';
 export { type ControllerDefinition, reconciledKey } from './controller.ts';
 export { ensureFinalizer, writeFinalizer } from './finalizer.ts';
