@@ -40,7 +40,7 @@ yields YAML with any of these keys:
 {{- if and $values.nats.url (not $values.clusterName) }}
 {{- fail "nats.url needs clusterName: set it to this cluster's name on the bus" }}
 {{- end }}
-{{- if regexMatch "(^|,)\\s*([a-z]+://)?[^/,]*@" $values.nats.url }}
+{{- if contains "@" $values.nats.url }}
 {{- fail "nats.url holds credentials, which anyone who can read the Deployment would see: put them in a Secret and set nats.auth.secretName" }}
 {{- end }}
 {{- if and $values.nats.tls.mutual (not $values.nats.tls.secretName) }}

@@ -43,6 +43,12 @@ function serverUrls({ natsUrl = '' }: BusOptions): URL[] {
   if (entries.length === 0) {
     throw new Error('no NATS server is named: give --nats-url or set KEELSON_NATS_URL');
   }
+  // `a,b@c` is two servers, or one with the token `a,b`. A wrong guess would dial and log a secret.
+  if (entries.slice(1).some((entry) => entry.includes('@') && !/^\w+:\/\//.test(entry))) {
+    throw new Error(
+      '--nats-url seems to have a comma or a space in a password or token: percent-encode it, or set KEELSON_NATS_PASSWORD or KEELSON_NATS_TOKEN. In a list, start each server that has credentials with nats:// or tls://',
+    );
+  }
   return entries.map((entry, index) => {
     const url = URL.parse(entry.includes('://') ? entry : `nats://${entry}`);
     // Such a character ends the host early, and errors would quote the secret's start as the host.

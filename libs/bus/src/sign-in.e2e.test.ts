@@ -67,9 +67,10 @@ describe.concurrent('signing in', () => {
     );
   });
 
-  it('works with a token', async (context) => {
-    const { works, fails } = await setUp(context, 'authorization { token: t0ken }');
-    await works({ natsToken: 't0ken' });
+  it('works with a token, as a flag or in the URL', async (context) => {
+    const { nats, works, fails } = await setUp(context, 'authorization { token: "t0,ken" }');
+    await works({ natsToken: 't0,ken' });
+    await works({ natsUrl: nats.url.replace('//', '//t0%2Cken@') });
     await fails({}, 'refused the credentials');
   });
 

@@ -124,6 +124,7 @@ describe('the library chart', () => {
     [{ replicas: 2, leaderElection: { enabled: false } }, 'would all write at once'],
     [{ nats: { url: 'nats://a' } }, 'needs clusterName'],
     [{ clusterName: 'a', nats: { url: 'nats://a,nats://me:word@b' } }, 'holds credentials'],
+    [{ clusterName: 'a', nats: { url: 'nats://a nats://me:wo/rd@b' } }, 'holds credentials'],
     [{ nats: { tls: { mutual: true } } }, 'needs nats.tls.secretName'],
     [{ metrics: { enabled: false, podMonitor: { enabled: true } } }, 'nothing to scrape'],
     [{ metrics: { port: 8081 } }, 'are the same'],
