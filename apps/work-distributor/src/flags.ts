@@ -1,4 +1,5 @@
 import { busFlags } from '@keelson/bus';
+import { DEFAULT_MANIFEST_LIMIT } from '@keelson/manifests/internal';
 import { flag, type FlagValues } from '@keelson/operator';
 
 function parseExecutor(text: string): string {
@@ -9,7 +10,7 @@ function parseExecutor(text: string): string {
 export const flags = {
   manifestLimit: flag.integer(
     "The most bytes of manifests in one ManifestWork, as the hub's webhook enforces it",
-    512_000,
+    DEFAULT_MANIFEST_LIMIT,
     { min: 1024 },
   ),
   allowedExecutor: flag.list(

@@ -5,7 +5,7 @@ export type { StepInput } from './cluster/delivery.ts';
 export { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleKey } from './cluster/naming.ts';
 export { nextStep, type ClusterStep } from './cluster/next-step.ts';
 export { nextRemoval } from './cluster/removal.ts';
-export { checkCluster, type Hold } from './cluster/render.ts';
+export { checkCluster, DEFAULT_MANIFEST_LIMIT, type Hold } from './cluster/render.ts';
 export { decodeText } from './read/decode.ts';
 export { MAX_BUNDLE_BYTES } from './read/limits.ts';
 export { HASH_ANNOTATION } from './release/entry.ts';

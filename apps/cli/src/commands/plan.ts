@@ -1,24 +1,21 @@
 import { ManagedCluster } from '@keelson/apis/ocm';
-import { Client, keyOf, loadConnection, safeText } from '@keelson/kube';
-import { rehearse, rehearseRemoval } from '@keelson/manifests/internal';
+import { type Client, keyOf, safeText } from '@keelson/kube';
+import { DEFAULT_MANIFEST_LIMIT, rehearse, rehearseRemoval } from '@keelson/manifests/internal';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { examples } from '../examples.ts';
+import { type ClusterOptions, openCluster } from '../open-cluster.ts';
 import { fleetOf, worksOn } from '../plan/hub.ts';
 import { loadFromFile, loadFromHub, type Subject } from '../plan/load.ts';
 import { planLines } from '../plan/report.ts';
 import { note, print } from '../terminal.ts';
 
-interface PlanOptions {
+interface PlanOptions extends ClusterOptions {
   readonly filename?: string;
-  readonly namespace?: string;
   readonly cluster?: string;
   readonly manifestLimit: number;
   readonly offline?: boolean;
-  readonly kubeconfig?: string;
-  readonly context?: string;
 }
 
-const DEFAULT_MANIFEST_LIMIT = 512_000;
 const EXIT_HELD = 2;
 
 function parseBytes(text: string): number {
@@ -95,13 +92,11 @@ async function run(name: string | undefined, options: PlanOptions): Promise<void
   if (!name && !filename) {
     throw new Error('Pass -f with a bundle file, or the name of a bundle on the hub');
   }
-  const connection = loadConnection({ path: options.kubeconfig, context: options.context });
-  const client = new Client(connection);
+  const { client, namespace: hubNamespace } = openCluster(options);
   try {
-    const onHub = { name: name ?? '', namespace: namespace ?? connection.namespace ?? 'default' };
     const subject = await (filename
       ? loadFromFile(filename, { name, namespace }, client)
-      : loadFromHub(client, onHub));
+      : loadFromHub(client, { name: name ?? '', namespace: hubNamespace }));
     show(subject, await planOnHub(client, subject, options));
   } finally {
     client.close();

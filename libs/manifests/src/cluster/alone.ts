@@ -5,7 +5,7 @@ import { HASH_ANNOTATION, type Entry } from '../release/entry.ts';
 import type { HookEvent } from '../release/hooks.ts';
 import { HOOK_ANNOTATION, HOOK_RESOURCE, runStamp } from './change.ts';
 import type { Delivery, Progress } from './delivery.ts';
-import { progressing } from './health.ts';
+import { applying, progressing } from './health.ts';
 import { deleteOptionOf, manifestConfigsOf } from './work-settings.ts';
 
 /** On a work that the agent stops applying once its object has finished. */
@@ -18,14 +18,14 @@ export function deliverAlone(delivery: Delivery, entry: Entry, event?: HookEvent
   const existing = delivery.works.get(delivery.naming.alone(entry.id));
   const wanted = workFor(delivery, entry, event, existing);
   const subject = describeId(entry.id);
-  const applying = progressing('Applying', `${subject}: waiting for the agent to apply it`);
+  const writing = { apply: [wanted], obstacle: applying(entry.id) };
   const replacing = progressing('Replacing', `${subject}: waiting for the earlier one to go`);
 
-  if (!existing) return { apply: [wanted], obstacle: applying };
+  if (!existing) return writing;
   if (isTerminating(existing)) return { obstacle: replacing };
   if (entry.runsOnce && isOtherRun(existing, wanted))
     return { delete: [existing], obstacle: replacing };
-  if (!isUpToDate(existing, wanted)) return { apply: [wanted], obstacle: applying };
+  if (!isUpToDate(existing, wanted)) return writing;
 
   const obstacle = delivery.judge(entry, existing);
   const isRetried = attemptOf(existing) !== delivery.attempt;

@@ -1,5 +1,5 @@
 import { keyOf } from '@keelson/kube';
-import type { Feedback, WorkSummary } from '@keelson/manifestwork';
+import type { Feedback, ManifestId, WorkSummary } from '@keelson/manifestwork';
 import { describeId, groupKindOf } from '@keelson/manifestwork/internal';
 import { HASH_ANNOTATION, isRun, type Entry } from '../release/entry.ts';
 import type { Fault } from '../release/health-rules.ts';
@@ -19,6 +19,10 @@ export type Judge = (entry: Entry, work: WorkSummary) => Obstacle | undefined;
 
 export function progressing(reason: string, message: string): Obstacle {
   return { state: 'Progressing', reason, message };
+}
+
+export function applying(id: ManifestId): Obstacle {
+  return progressing('Applying', `${describeId(id)}: waiting for the agent to apply it`);
 }
 
 /** The first failure, or else the first wait. */
@@ -49,9 +53,7 @@ export function judgeFor(release: Release, pluralOf: PluralOf): Judge {
       const pointer = `the cluster refused it: see the status of ManifestWork ${keyOf(metadata)}`;
       return failed('ApplyFailed', isSecret ? pointer : applyError);
     }
-    if (!agent.applied && !agent.complete) {
-      return progressing('Applying', about('waiting for the agent to apply it'));
-    }
+    if (!agent.applied && !agent.complete) return applying(entry.id);
     if (ruleError !== undefined) return failed('RuleFailed', ruleError);
     if (missing && !entry.runsOnce && !entry.hook) {
       return progressing('ObjectMissing', about('it is not on the cluster'));

@@ -1,10 +1,10 @@
 import type { Manifest } from '@keelson/apis/ocm';
 import { WorkBuilder, type BuildResult, type WorkSummary } from '@keelson/manifestwork';
-import { describeId, isTerminating } from '@keelson/manifestwork/internal';
+import { isTerminating } from '@keelson/manifestwork/internal';
 import type { Entry } from '../release/entry.ts';
 import { isFoundation } from './change.ts';
 import type { Delivery, Progress } from './delivery.ts';
-import { progressing, worstOf, type Obstacle } from './health.ts';
+import { applying, progressing, worstOf, type Obstacle } from './health.ts';
 import { deleteOptionOf, manifestConfigsOf } from './work-settings.ts';
 
 export interface PackedProgress extends Progress {
@@ -28,9 +28,7 @@ export async function deliverPacked(delivery: Delivery): Promise<PackedProgress>
   // Only a wanted body is judged: what an earlier revision did wrong is not this one's failure.
   const obstacles = entries.map((entry): Obstacle | undefined => {
     const holder = holders.get(entry.hash);
-    return holder
-      ? delivery.judge(entry, holder)
-      : progressing('Applying', `${describeId(entry.id)}: waiting for the agent to apply it`);
+    return holder ? delivery.judge(entry, holder) : applying(entry.id);
   });
   const isSettled = result.done && result.apply.length + result.delete.length === 0;
   const unsettled = progressing(

@@ -8,6 +8,9 @@ import { entryOf, type Entry } from '../release/entry.ts';
 import { checkEntries, type Release } from '../release/release.ts';
 import { substitute, valuesFor, type Values } from '../release/substitute.ts';
 
+/** What OCM's work webhook allows unless it is told otherwise. */
+export const DEFAULT_MANIFEST_LIMIT = 512_000;
+
 export interface ClusterTarget {
   readonly release: Release;
   readonly cluster: ManagedCluster;
