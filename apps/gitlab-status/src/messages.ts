@@ -1,4 +1,4 @@
-import { abridge } from '@keelson/kube';
+import { abridge, truncate } from '@keelson/kube';
 
 const MAX_BYTES = 300;
 const MAX_LISTED = 5;
