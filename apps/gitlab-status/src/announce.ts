@@ -1,7 +1,7 @@
 import type { GitLab } from '@keelson/apis/gitlab';
 import type { Description, Health } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
-import { holdUp } from './judgement/verdict.ts';
+import { holdUp } from './decisions/verdict.ts';
 
 /** Any other hold-up is a failure. */
 const HEALTH_BY_REASON: Readonly<Record<string, Health>> = {

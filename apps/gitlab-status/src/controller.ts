@@ -4,7 +4,8 @@ import { ensureBackendsAreProbed } from './operations/ensure-backends-are-probed
 import { ensureStatusIsCurrent } from './operations/ensure-status-is-current.ts';
 import { ensureTLSPolicyIsObserved } from './operations/ensure-tls-policy-is-observed.ts';
 import { ensureWorkloadsAreObserved } from './operations/ensure-workloads-are-observed.ts';
-import { gitlabKey, type Service } from './service.ts';
+import type { Service } from './service.ts';
+import { gitlabKey } from './state.ts';
 import { triggers } from './triggers.ts';
 import { gitlabs } from './views.ts';
 

@@ -4,9 +4,9 @@ import { untilAborted } from '@keelson/tasks';
 import { describeGitLab } from './announce.ts';
 import { gitlabController } from './controller.ts';
 import { flags } from './flags.ts';
-import { checkReadiness } from './gate.ts';
 import { probeCounter, registerMetrics } from './metrics.ts';
 import { Prober } from './probe/prober.ts';
+import { checkReadiness } from './serve.ts';
 import { gitlabs } from './views.ts';
 
 await runOperator({

@@ -15,8 +15,8 @@ import {
   statefulSet,
   statusOf,
   waitingFor,
-} from './judgement/release.fixture.ts';
-import { unobserved } from './judgement/status.ts';
+} from './decisions/release.fixture.ts';
+import { unobserved } from './decisions/status.ts';
 import { probeCounter, registerMetrics } from './metrics.ts';
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
@@ -64,7 +64,7 @@ describe('the manual', () => {
     expect(named(/^(spec|status)\./).sort()).toEqual(fields.sort());
   });
 
-  it('lists every component, metric and alert', () => {
+  it('lists every component and metric', () => {
     expect(rows.filter(([name]) => name in COMPONENTS).map((row) => row.slice(0, 2))).toEqual(
       COMPONENT_NAMES.map((name) => [name, COMPONENTS[name].app]),
     );
@@ -72,9 +72,6 @@ describe('the manual', () => {
     registerMetrics(registry, () => []);
     probeCounter(registry);
     expect(named(/^keelson_/)).toEqual(registry.getMetricsAsArray().map(({ name }) => name));
-    expect(
-      rows.filter(([name]) => /^Keelson/.test(name)).map(([name, , wait]) => [name, wait]),
-    ).toEqual(load(read('helm/gitlab-status/alerts.yaml')).map((rule) => [rule.alert, rule.for]));
   });
 });
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { deployment } from './judgement/release.fixture.ts';
+import { deployment } from './decisions/release.fixture.ts';
 import { leanPod, leanWorkload } from './projections.ts';
 
 it('caches no environment, header, annotation or volume, which may be large or secret', () => {

@@ -10,7 +10,7 @@ import type {
   WorkloadCondition,
 } from '@keelson/apis/workloads';
 import type { NamespacedObject, Stored } from '@keelson/kube';
-import { BYPASS_SCHEMA_CHECK, SKIP_POST_MIGRATIONS } from './judgement/migrations.ts';
+import { BYPASS_SCHEMA_CHECK, SKIP_POST_MIGRATIONS } from './decisions/migrations.ts';
 
 type StoredWorkload = Stored<Deployment | StatefulSet | Job>;
 

@@ -2,7 +2,7 @@ import { GitLab } from '@keelson/apis/gitlab';
 import { Deployment, Job, Pod, StatefulSet } from '@keelson/apis/workloads';
 import { defineView, keyOf, type Kind, type Stored, type View } from '@keelson/kube';
 import { MIGRATIONS_APP } from './components.ts';
-import type { ReleaseObject } from './judgement/installation.ts';
+import type { ReleaseObject } from './decisions/installation.ts';
 import {
   CHART_LABELS,
   identify,

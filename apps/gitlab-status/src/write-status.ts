@@ -2,8 +2,9 @@ import { GitLab, type GitLabStatus } from '@keelson/apis/gitlab';
 import { replaceStatus } from '@keelson/kube';
 import { reconcileRequestOf } from '@keelson/operator';
 import type { RuntimeContext } from '@keelson/tasks';
-import { gitlabKey, type Service } from './service.ts';
-import { transitions } from './transitions.ts';
+import { transitions } from './decisions/transitions.ts';
+import type { Service } from './service.ts';
+import { gitlabKey } from './state.ts';
 
 /** Writes the status if it differs, and only then records its transitions as Events. */
 export async function writeStatus(

@@ -17,8 +17,8 @@ import {
   stopProcessing,
   type Task,
 } from '@keelson/tasks';
+import { ownRunOf } from './decisions/run-ownership.ts';
 import { CONFIG_NAME, FINALIZER } from './names.ts';
-import { ownRunOf } from './run-ownership.ts';
 import type { Service } from './service.ts';
 
 export const adapterKey = stateKey<Adapter>('adapter');

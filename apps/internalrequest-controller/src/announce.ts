@@ -1,6 +1,6 @@
 import { type InternalRequest, phaseOf } from '@keelson/apis/konflux';
 import type { Description } from '@keelson/bus';
-import { failedTasksOf } from './request-status.ts';
+import { failedTasksOf } from './decisions/request-status.ts';
 
 /** The condition's own message stays off the bus: Tekton and the rejections quote parameters. */
 export function describeRequest(request: InternalRequest): Description | undefined {

@@ -1,7 +1,7 @@
 import { busFlags } from '@keelson/bus';
 import { isNamespaceName } from '@keelson/kube';
 import { type CommonFlags, flag, type FlagValues, UsageError } from '@keelson/operator';
-import type { Limits } from './admission.ts';
+import type { Limits } from './decisions/admission.ts';
 
 export const flags = {
   remoteClusterConfigFile: flag.string(

@@ -3,7 +3,7 @@ import { runOperator } from '@keelson/operator';
 import { describeRequest } from './announce.ts';
 import { requestController } from './controller.ts';
 import { configure, flags, serviceNamespaceOf } from './flags.ts';
-import { pipelineCallHandler } from './pipeline-calls.ts';
+import { pipelineCallHandler } from './serve.ts';
 import { createService } from './service.ts';
 import { sweepController } from './sweep.ts';
 import { warnAboutConfig } from './warn-about-config.ts';

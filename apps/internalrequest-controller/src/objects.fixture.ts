@@ -1,5 +1,5 @@
+import { PipelineRunBuilder } from './decisions/pipeline-run-builder.ts';
 import { FINALIZER } from './names.ts';
-import { PipelineRunBuilder } from './pipeline-run-builder.ts';
 
 export const CATALOG = 'https://git.example.com/catalog.git';
 export const CREATED = '2026-03-01T10:00:00Z';

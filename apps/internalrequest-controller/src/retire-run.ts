@@ -6,8 +6,8 @@ import {
   requeueAfter,
   type RuntimeContext,
 } from '@keelson/tasks';
+import { verdictOf } from './decisions/request-status.ts';
 import { CANCELLED_AT_ANNOTATION } from './names.ts';
-import { verdictOf } from './request-status.ts';
 import type { Service } from './service.ts';
 
 /** Clients give up on a deletion after 60 s. */

@@ -1,8 +1,8 @@
 import { type InternalRequest, isCompleted, phaseOf } from '@keelson/apis/konflux';
 import { keyOf, type Stored } from '@keelson/kube';
+import { ownRunOf } from './decisions/run-ownership.ts';
+import { type RunCaps, RunSlots } from './decisions/run-slots.ts';
 import { FINALIZER } from './names.ts';
-import { ownRunOf } from './run-ownership.ts';
-import { type RunCaps, RunSlots } from './run-slots.ts';
 import type { Caches } from './views.ts';
 
 /** Keeps the slots in step with the requests. It stores nothing that a restart cannot rebuild. */

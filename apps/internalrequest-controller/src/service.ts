@@ -1,9 +1,9 @@
 import { type Cluster, loadConnection } from '@keelson/kube';
 import type { Operator } from '@keelson/operator';
-import type { Limits } from './admission.ts';
+import type { Limits } from './decisions/admission.ts';
+import { type ControllerMark, markOf } from './decisions/run-ownership.ts';
 import { type Flags, limitsOf } from './flags.ts';
 import { RequestMetrics } from './metrics.ts';
-import { type ControllerMark, markOf } from './run-ownership.ts';
 import { RunQueue } from './run-queue.ts';
 import { VanishedRuns } from './vanished-runs.ts';
 import { type Caches, type LocalKinds, type RemoteKinds, type Views, viewsIn } from './views.ts';

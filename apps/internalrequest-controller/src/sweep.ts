@@ -3,9 +3,9 @@ import type { PipelineRun } from '@keelson/apis/tekton';
 import { keyOf, refOf, type Stored } from '@keelson/kube';
 import { changesTo, type ControllerDefinition, load } from '@keelson/operator';
 import { operation, pipeline, stateKey, stopProcessing, type Task } from '@keelson/tasks';
+import { bearsMark, requestKeysOf, stampOf } from './decisions/run-ownership.ts';
 import { CONFIG_NAME } from './names.ts';
 import { retireRun } from './retire-run.ts';
-import { bearsMark, requestKeysOf, stampOf } from './run-ownership.ts';
 import type { Service } from './service.ts';
 import { runEnded } from './triggers.ts';
 

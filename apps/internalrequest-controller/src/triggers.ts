@@ -2,9 +2,9 @@ import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
 import type { PipelineRun } from '@keelson/apis/tekton';
 import { keyOf } from '@keelson/kube';
 import { changesTo, specChanged, type Trigger } from '@keelson/operator';
+import { verdictOf } from './decisions/request-status.ts';
+import { requestKeysOf } from './decisions/run-ownership.ts';
 import { FINALIZER } from './names.ts';
-import { verdictOf } from './request-status.ts';
-import { requestKeysOf } from './run-ownership.ts';
 import type { Service } from './service.ts';
 
 /** What starts a pass over a request. Settled requests, however many, start none. */

@@ -1,7 +1,7 @@
 import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
 import type { PipelineRun } from '@keelson/apis/tekton';
 import { type Stored, timestamp } from '@keelson/kube';
-import { ownRunOf, requestKeysOf } from './run-ownership.ts';
+import { ownRunOf, requestKeysOf } from './decisions/run-ownership.ts';
 import type { Caches } from './views.ts';
 
 /**

@@ -6,8 +6,8 @@ import {
 } from '@keelson/apis/konflux';
 import { PipelineRun, type TaskRun } from '@keelson/apis/tekton';
 import { type Cache, defineView, type Stored, type View } from '@keelson/kube';
+import { requestKeysOf } from './decisions/run-ownership.ts';
 import { RUN_TYPE_LABELS } from './names.ts';
-import { requestKeysOf } from './run-ownership.ts';
 
 /** What each cluster's client and loader accept, so that asking the wrong one does not compile. */
 export type RemoteKinds = InternalRequest;

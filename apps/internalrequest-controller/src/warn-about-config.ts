@@ -1,6 +1,6 @@
 import type { BackgroundJob } from '@keelson/operator';
 import { type Logger, untilAborted } from '@keelson/tasks';
-import { adviceOn } from './config-advice.ts';
+import { adviceOn } from './decisions/config-advice.ts';
 import type { Service } from './service.ts';
 
 /** Logs each piece of advice on the config once, when it comes to apply. */

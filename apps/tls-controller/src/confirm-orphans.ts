@@ -6,7 +6,8 @@ import { owningPolicy } from './decisions/ownership.ts';
 import { listenerCertificate } from './graph/links.ts';
 import { scopesAround } from './graph/scope.ts';
 import { Snapshot } from './graph/snapshot.ts';
-import { planKey, scopeKey, type Service } from './service.ts';
+import type { Service } from './service.ts';
+import { planKey, scopeKey } from './state.ts';
 
 /** Those of the plan's orphans that live reads bear out: a lagging watch must not cost one. */
 export async function confirmOrphans(

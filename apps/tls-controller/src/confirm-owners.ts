@@ -2,7 +2,8 @@ import { TLSPolicy } from '@keelson/apis/kuadrant';
 import type { Stored } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
 import { owningPolicy } from './decisions/ownership.ts';
-import { planKey, type Service } from './service.ts';
+import type { Service } from './service.ts';
+import { planKey } from './state.ts';
 
 /** Gives the UIDs of those policies that are to gain a Certificate and are, in truth, deleted. */
 export type FindDeletedOwners = (context: RuntimeContext) => Promise<Set<string>>;

@@ -4,9 +4,9 @@ import { createContext } from '@keelson/tasks';
 import { describePolicy } from './announce.ts';
 import { policyController, routeController } from './controller.ts';
 import { flags } from './flags.ts';
-import { checkPolicy } from './gate.ts';
 import { WatchedGraph } from './graph/watched-graph.ts';
 import { registerMetrics } from './metrics.ts';
+import { checkPolicy } from './serve.ts';
 import { runTopologyCommand } from './topology-command/command.ts';
 import { policies } from './views.ts';
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { describeBundle } from './announce.ts';
-import { at, fleet } from './rollout/rows.fixture.ts';
-import { settle } from './status.ts';
+import { at, fleet } from './decisions/rows.fixture.ts';
+import { settle } from './decisions/status.ts';
 
 function describe(state, clusters, generation = 1) {
   const verdict = { state, reason: 'Why', message: 'password: hush' };

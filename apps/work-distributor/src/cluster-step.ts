@@ -5,8 +5,8 @@ import { type ClusterStep, nextStep } from '@keelson/manifests/internal';
 import type { WorkStep } from '@keelson/manifestwork';
 import type { RuntimeContext } from '@keelson/tasks';
 import type { Memo } from './memory.ts';
-import { bundleState, passState, releaseState } from './pass.ts';
 import type { Service } from './service.ts';
+import { bundleKey, passKey, releaseKey } from './state.ts';
 
 export function hasWrites(step: WorkStep): boolean {
   return step.apply.length + step.delete.length > 0;
@@ -21,9 +21,9 @@ export async function stepFor(
   cluster: ManagedCluster,
   context: RuntimeContext,
 ): Promise<Memo<ClusterStep>> {
-  const bundle = context.state.get(bundleState);
-  const release = context.state.get(releaseState);
-  const pass = context.state.get(passState);
+  const bundle = context.state.get(bundleKey);
+  const release = context.state.get(releaseKey);
+  const pass = context.state.get(passKey);
   const { name: namespace, resourceVersion } = cluster.metadata;
   const works = pass.works.get(namespace) ?? [];
   const row = pass.rows.get(namespace);

@@ -19,8 +19,8 @@ import { ensureTurnsAreGiven } from './operations/ensure-turns-are-given.ts';
 import { ensureWorksAreDelivered } from './operations/ensure-works-are-delivered.ts';
 import { ensureWorksAreLabelled } from './operations/ensure-works-are-labelled.ts';
 import { ensureWorksAreRemoved } from './operations/ensure-works-are-removed.ts';
-import { bundleState } from './pass.ts';
 import type { Service } from './service.ts';
+import { bundleKey } from './state.ts';
 import { gateTrigger, hubTriggers } from './triggers.ts';
 import { bundles } from './views.ts';
 
@@ -33,7 +33,7 @@ export function bundleController(service: Service): ControllerDefinition {
     // A rollout's clocks wait for a failed pass to be tried again.
     backoff: { firstMs: 5, maxMs: 30_000 },
     task: pipeline('reconcileBundle', [
-      load(hub, bundles, bundleState, {
+      load(hub, bundles, bundleKey, {
         whenGone: (key) => void memories.delete(key),
         whenInvalid: (bundle, problem) => events.warning(bundle, 'InvalidSpec', problem),
       }),
@@ -42,7 +42,7 @@ export function bundleController(service: Service): ControllerDefinition {
       ensureFinalizer({
         client: hub.client,
         kind: WorkBundle,
-        subject: bundleState,
+        subject: bundleKey,
         finalizer: 'keelson.dev/works',
         cleanUp: pipeline('removeBundle', [
           ensureDeletionIsReported(service),

@@ -1,7 +1,7 @@
 import type { ClusterStatus } from '@keelson/apis/keelson';
 import { digest, isTerminating } from '@keelson/manifestwork/internal';
 import { hasWrites } from './cluster-step.ts';
-import type { Pass } from './pass.ts';
+import type { Pass } from './state.ts';
 
 const DIGEST_DIGITS = 8;
 

@@ -1,11 +1,11 @@
 import type { ReadinessGate } from '@keelson/apis/keelson';
 import { type Bus, CallError, checkGate } from '@keelson/bus';
-import type { Sighting } from './rollout/progress.ts';
+import type { Sighting } from './decisions/progress.ts';
 
 export const GATE_NOT_READY = 'GateNotReady';
 export const GATE_UNREACHABLE = 'GateUnreachable';
 
-export function gateKey({ kind, namespace, name }: Record<keyof ReadinessGate, string>): string {
+export function gateKeyOf({ kind, namespace, name }: Record<keyof ReadinessGate, string>): string {
   return `${kind} ${namespace}/${name}`;
 }
 
@@ -20,11 +20,11 @@ export async function askGates(
     try {
       const verdict = await bus.call(checkGate[kind], { name }, { cluster, namespace, signal });
       if (verdict.passed) return { health: 'Healthy' };
-      const message = `Waiting for ${gateKey(gate)}: ${verdict.reason}: ${verdict.message}`;
+      const message = `Waiting for ${gateKeyOf(gate)}: ${verdict.reason}: ${verdict.message}`;
       return { health: 'Progressing', reason: GATE_NOT_READY, message };
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
-      const message = `Cannot ask about ${gateKey(gate)}: ${error.message}`;
+      const message = `Cannot ask about ${gateKeyOf(gate)}: ${error.message}`;
       return { health: 'Unknown', reason: GATE_UNREACHABLE, message };
     }
   };

@@ -1,6 +1,6 @@
 import type { ManifestError } from '@keelson/manifests';
 import type { ClusterStep, Release } from '@keelson/manifests/internal';
-import type { Sighting } from './rollout/progress.ts';
+import type { Sighting } from './decisions/progress.ts';
 
 /** A result, and a digest of everything that it was worked out from. */
 export interface Memo<T> {

@@ -1,8 +1,8 @@
 import { createContext } from '@keelson/tasks';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { BundleMemory } from './memory.ts';
-import { bundleState, passState } from './pass.ts';
 import { sightGates } from './sighting.ts';
+import { bundleKey, passKey } from './state.ts';
 import { gateTrigger } from './triggers.ts';
 
 const gate = { kind: 'GitLab', namespace: 'gitlab', name: 'gitlab' };
@@ -34,8 +34,8 @@ function gated(...answers) {
     announce: (resource) => listeners.forEach((listener) => listener({ ...gate, ...resource })),
     async look(mayPass = true) {
       const context = createContext();
-      context.state.set(bundleState, bundle);
-      context.state.set(passState, { memory, wakeAtMs: Infinity });
+      context.state.set(bundleKey, bundle);
+      context.state.set(passKey, { memory, wakeAtMs: Infinity });
       return (await sightGates({ bus }, { cluster: 'edge-1', mayPass }, context)).health;
     },
   };

@@ -1,11 +1,11 @@
 import { type ClusterStep, isAvailable } from '@keelson/manifests/internal';
 import { asError, type RuntimeContext } from '@keelson/tasks';
 import { stepFor } from './cluster-step.ts';
+import { type Sighting, UNAVAILABLE } from './decisions/progress.ts';
+import type { Member } from './decisions/roster.ts';
 import { askGates } from './gates.ts';
-import { bundleState, passState, wakeBy } from './pass.ts';
-import { type Sighting, UNAVAILABLE } from './rollout/progress.ts';
-import type { Member } from './rollout/roster.ts';
 import type { Service } from './service.ts';
+import { bundleKey, passKey, wakeBy } from './state.ts';
 import { writeFailure } from './writes.ts';
 
 /** State messages prompt a call sooner, but one may be lost. */
@@ -30,7 +30,7 @@ export async function sightWorks(
   // An offline agent's last word is all there is, and it is not enough to pass on.
   if (!row.passed && !isAvailable(cluster)) return { health: 'Progressing', ...UNAVAILABLE };
   if (health === 'Healthy') return { health };
-  return { health, reason, message, ...writeFailure(context.state.get(passState), row.name) };
+  return { health, reason, message, ...writeFailure(context.state.get(passKey), row.name) };
 }
 
 /**
@@ -42,9 +42,9 @@ export async function sightGates(
   { cluster, mayPass }: { cluster: string; mayPass: boolean },
   { state, signal }: RuntimeContext,
 ): Promise<Sighting> {
-  const gates = state.get(bundleState).spec.readinessGates ?? [];
+  const gates = state.get(bundleKey).spec.readinessGates ?? [];
   if (gates.length === 0) return { health: 'Healthy' };
-  const pass = state.get(passState);
+  const pass = state.get(passKey);
   const memory = pass.memory.of(cluster);
   const inputs = memory.step?.inputs ?? '';
 

@@ -3,7 +3,7 @@ import type { ManagedCluster } from '@keelson/apis/ocm';
 import { jsonEqual, keyOf, type Stored } from '@keelson/kube';
 import { BUNDLE_LABEL } from '@keelson/manifests/internal';
 import { changesTo, specChanged, type Trigger } from '@keelson/operator';
-import { gateKey } from './gates.ts';
+import { gateKeyOf } from './gates.ts';
 import type { Service } from './service.ts';
 import * as views from './views.ts';
 
@@ -14,7 +14,7 @@ export function hubTriggers({ hub }: Service): Trigger[] {
     bundles.lookup(...query).map(keyOf);
   const everyBundle = (): string[] => bundles.list().map(keyOf);
   const readers = (source: Stored): string[] =>
-    bundlesBy('source', views.sourceKey(source.kind, source));
+    bundlesBy('source', views.sourceKeyOf(source.kind, source));
   return [
     changesTo(bundles, { when: instructionsChanged }),
     changesTo(hub.cache(views.sources.ConfigMap), { map: readers }),
@@ -63,7 +63,7 @@ export function gateTrigger({ hub, bus, memories }: Service): Trigger {
     for (const follower of followers) {
       follower.onChange((resource) => {
         const gated = resource
-          ? bundles.lookup('gate', gateKey(resource))
+          ? bundles.lookup('gate', gateKeyOf(resource))
           : bundles.list().filter(({ spec }) => spec.readinessGates?.length);
         for (const key of gated.map(keyOf)) {
           memories.get(key)?.forgetGates(resource?.cluster);

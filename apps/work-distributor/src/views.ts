@@ -10,9 +10,9 @@ import {
   PlacementDecision,
 } from '@keelson/apis/ocm';
 import { defineView, keyOf, type Stored } from '@keelson/kube';
-import { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleKey } from '@keelson/manifests/internal';
+import { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleLabelOf } from '@keelson/manifests/internal';
 import { summarize, type WorkSummary } from '@keelson/manifestwork';
-import { gateKey } from './gates.ts';
+import { gateKeyOf } from './gates.ts';
 
 export type Work = WorkSummary & Stored;
 
@@ -30,7 +30,7 @@ export function sourcesOf({ metadata: { namespace }, spec }: WorkBundle): Source
   }));
 }
 
-export function sourceKey(kind: string, source: Parameters<typeof keyOf>[0]): string {
+export function sourceKeyOf(kind: string, source: Parameters<typeof keyOf>[0]): string {
   return `${kind} ${keyOf(source)}`;
 }
 
@@ -45,11 +45,11 @@ export const bundles = defineView({
   pageSize: 20,
   indexes: {
     namespace: ({ metadata }) => [metadata.namespace],
-    worksLabel: ({ metadata }) => [bundleKey(metadata)],
-    source: (bundle) => sourcesOf(bundle).map((source) => sourceKey(source.kind, source)),
+    worksLabel: ({ metadata }) => [bundleLabelOf(metadata)],
+    source: (bundle) => sourcesOf(bundle).map((source) => sourceKeyOf(source.kind, source)),
     placement: ({ metadata: { namespace }, spec: { targets } }) =>
       targets.placementRef ? [keyOf({ namespace, name: targets.placementRef.name })] : [],
-    gate: ({ spec }) => (spec.readinessGates ?? []).map(gateKey),
+    gate: ({ spec }) => (spec.readinessGates ?? []).map(gateKeyOf),
   },
 });
 

@@ -1,8 +1,8 @@
 import { isStale } from '@keelson/kube';
 import { asError, type RuntimeContext } from '@keelson/tasks';
 import pMap from 'p-map';
-import { type Pass, passState, wakeBy } from './pass.ts';
-import type { Trouble } from './rollout/trouble.ts';
+import type { Trouble } from './decisions/trouble.ts';
+import { type Pass, passKey, wakeBy } from './state.ts';
 
 /** Works are large: more in flight costs memory and gains little. */
 const CLUSTERS_AT_ONCE = 8;
@@ -22,7 +22,7 @@ export async function writeToEach(
   write: (cluster: string) => Promise<void>,
   context: RuntimeContext,
 ): Promise<void> {
-  const pass = context.state.get(passState);
+  const pass = context.state.get(passKey);
   const sliceEndsMs = Date.now() + SLICE_MS;
   const attempt = async (cluster: string): Promise<void> => {
     const memory = pass.memory.of(cluster);

@@ -2,7 +2,7 @@
 export { isAvailable, mayBeOverlooked, selectTargets, TargetError } from './targets.ts';
 export type { Inventory, Selection, Target } from './targets.ts';
 export type { StepInput } from './cluster/delivery.ts';
-export { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleKey } from './cluster/naming.ts';
+export { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleLabelOf } from './cluster/naming.ts';
 export { nextStep, type ClusterStep } from './cluster/next-step.ts';
 export { nextRemoval } from './cluster/removal.ts';
 export { checkCluster, DEFAULT_MANIFEST_LIMIT, type Hold } from './cluster/render.ts';

@@ -11,7 +11,7 @@ import {
 import type { Client } from '@keelson/kube';
 import {
   BUNDLE_LABEL,
-  bundleKey,
+  bundleLabelOf,
   mayBeOverlooked,
   selectTargets,
 } from '@keelson/manifests/internal';
@@ -76,6 +76,6 @@ export function worksOn(
   bundle: WorkBundle,
   cluster: string,
 ): Promise<ManifestWork[]> {
-  const selector = { matchLabels: { [BUNDLE_LABEL]: bundleKey(bundle.metadata) } };
+  const selector = { matchLabels: { [BUNDLE_LABEL]: bundleLabelOf(bundle.metadata) } };
   return client.list(ManifestWork, { namespace: cluster, selector, pageSize: WORKS_PER_PAGE });
 }

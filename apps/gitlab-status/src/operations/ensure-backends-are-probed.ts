@@ -2,7 +2,8 @@ import { keyOf } from '@keelson/kube';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { unknownChecks } from '../probe/answer.ts';
 import { planProbe } from '../probe/plan.ts';
-import { checksKey, firstProbeKey, gitlabKey, installationKey, type Service } from '../service.ts';
+import type { Service } from '../service.ts';
+import { checksKey, firstProbeKey, gitlabKey, installationKey } from '../state.ts';
 
 /**
  * Keeps a probe running, and takes its latest answer without waiting for the next. Until there is

@@ -1,13 +1,7 @@
 import { continueProcessing, operation, requeueAfter, type Task } from '@keelson/tasks';
-import { judge } from '../judgement/status.ts';
-import {
-  checksKey,
-  firstProbeKey,
-  gitlabKey,
-  installationKey,
-  type Service,
-  tlsKey,
-} from '../service.ts';
+import { judge } from '../decisions/status.ts';
+import type { Service } from '../service.ts';
+import { checksKey, firstProbeKey, gitlabKey, installationKey, tlsKey } from '../state.ts';
 import { writeStatus } from '../write-status.ts';
 
 const FIRST_PROBE_HEAD_START_MS = 3000;

@@ -1,6 +1,7 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { tlsCondition } from '../judgement/tls.ts';
-import { gitlabKey, type Service, tlsKey } from '../service.ts';
+import { tlsCondition } from '../decisions/tls.ts';
+import type { Service } from '../service.ts';
+import { gitlabKey, tlsKey } from '../state.ts';
 
 /** Works out TLSReady from what the bus has said of the policy in `spec.tlsPolicyRef`. */
 export function ensureTLSPolicyIsObserved({ policies }: Service): Task {

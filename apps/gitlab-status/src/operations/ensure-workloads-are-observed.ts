@@ -1,8 +1,9 @@
 import { keyOf } from '@keelson/kube';
 import { continueProcessing, operation, stopProcessing, type Task } from '@keelson/tasks';
-import { assemble } from '../judgement/installation.ts';
-import { unobserved } from '../judgement/status.ts';
-import { gitlabKey, installationKey, type Service } from '../service.ts';
+import { assemble } from '../decisions/installation.ts';
+import { unobserved } from '../decisions/status.ts';
+import type { Service } from '../service.ts';
+import { gitlabKey, installationKey } from '../state.ts';
 import { releaseKeyOf, releaseViews } from '../views.ts';
 import { writeStatus } from '../write-status.ts';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { assemble } from '../judgement/installation.ts';
-import { deployment, release } from '../judgement/release.fixture.ts';
+import { assemble } from '../decisions/installation.ts';
+import { deployment, release } from '../decisions/release.fixture.ts';
 import { planProbe } from './plan.ts';
 
 const ports = [{ name: 'http-webservice', containerPort: 8080 }];

@@ -3,9 +3,9 @@ import type { GitLab } from '@keelson/apis/gitlab';
 import { durationMs } from '@keelson/apis/schema';
 import type { Container, Pod } from '@keelson/apis/workloads';
 import { reconcileRequestOf } from '@keelson/operator';
-import { type Installation, workloadsOf } from '../judgement/installation.ts';
-import { isServing } from '../judgement/pods.ts';
-import { ownFault } from '../judgement/serving.ts';
+import { type Installation, workloadsOf } from '../decisions/installation.ts';
+import { isServing } from '../decisions/pods.ts';
+import { ownFault } from '../decisions/serving.ts';
 
 export interface ProbeTarget {
   /** Tells a resource from its predecessor of the same name, and from itself on another release. */

@@ -3,9 +3,9 @@ import { ApiError, isAlreadyExists, isInvalid, type Stored } from '@keelson/kube
 import { createTask } from '@keelson/operator';
 import { causesOf, continueProcessing, requeue, runTask, stateKey } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
-import { PipelineRunBuilder } from '../pipeline-run-builder.ts';
-import { rejectedStatus } from '../request-status.ts';
-import { ownRunOf } from '../run-ownership.ts';
+import { PipelineRunBuilder } from '../decisions/pipeline-run-builder.ts';
+import { rejectedStatus } from '../decisions/request-status.ts';
+import { ownRunOf } from '../decisions/run-ownership.ts';
 
 const createdKey = stateKey<Stored<PipelineRun>[]>('created runs');
 

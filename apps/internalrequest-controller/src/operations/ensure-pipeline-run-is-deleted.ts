@@ -2,7 +2,7 @@ import { isCompleted } from '@keelson/apis/konflux';
 import { PipelineRun } from '@keelson/apis/tekton';
 import { continueProcessing, stopProcessing } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
-import { verdictOf } from '../request-status.ts';
+import { verdictOf } from '../decisions/request-status.ts';
 
 /** Deletes a run, and so its volume, once its outcome is stored, unless the config says `debug`. */
 export const ensurePipelineRunIsDeleted = requestOperation(

@@ -2,7 +2,7 @@ import { phaseOf } from '@keelson/apis/konflux';
 import { PipelineRun } from '@keelson/apis/tekton';
 import { continueProcessing } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
-import { ownRunOf, runLabelsOf } from '../run-ownership.ts';
+import { ownRunOf, runLabelsOf } from '../decisions/run-ownership.ts';
 
 /**
  * Asks the API server for a run that the cache lacks, because a cache may be behind. A run is only

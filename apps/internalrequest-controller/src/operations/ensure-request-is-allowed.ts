@@ -1,9 +1,9 @@
 import { InternalServicesConfig } from '@keelson/apis/konflux';
 import { continueProcessing, requeue } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
-import { refusalOf } from '../admission.ts';
+import { refusalOf } from '../decisions/admission.ts';
+import { rejectedStatus } from '../decisions/request-status.ts';
 import { CONFIG_NAME } from '../names.ts';
-import { rejectedStatus } from '../request-status.ts';
 
 /**
  * Rejects a request that may not or cannot run. One that has started is never judged again, so a

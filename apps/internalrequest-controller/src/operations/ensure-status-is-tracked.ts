@@ -3,7 +3,7 @@ import { type PipelineRun, TaskRun } from '@keelson/apis/tekton';
 import { ApiError, controllerOf, type Stored } from '@keelson/kube';
 import { continueProcessing } from '@keelson/tasks';
 import { type Adapter, requestOperation } from '../adapter.ts';
-import { lostStatus, trackedStatus, verdictOf } from '../request-status.ts';
+import { lostStatus, trackedStatus, verdictOf } from '../decisions/request-status.ts';
 
 /**
  * Makes the request say what its run says. A run that was deleted before it finished fails the

@@ -4,7 +4,8 @@ import { tryEach } from '@keelson/operator';
 import { asError, continueProcessing, operation, requeue, type Task } from '@keelson/tasks';
 import { deletedOwnerFinder } from '../confirm-owners.ts';
 import { owningPolicy } from '../decisions/ownership.ts';
-import { planKey, writeResultsKey, type Service } from '../service.ts';
+import type { Service } from '../service.ts';
+import { planKey, writeResultsKey } from '../state.ts';
 
 /**
  * Creates the wanted Certificates that are missing and updates those that differ. An update carries

@@ -6,7 +6,7 @@ import { idOf } from '../graph/nodes.ts';
 import { scopeAround } from '../graph/scope.ts';
 import { Model } from '../model.fixture.ts';
 import { gateway, http, https, issuer, policy } from '../objects.fixture.ts';
-import { planKey, scopeKey } from '../service.ts';
+import { planKey, scopeKey } from '../state.ts';
 import { ensureOrphansAreDeleted } from './ensure-orphans-are-deleted.ts';
 
 const old = gateway('gw', [https('web')]);

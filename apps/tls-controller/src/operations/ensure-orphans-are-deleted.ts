@@ -10,7 +10,8 @@ import {
   type Task,
 } from '@keelson/tasks';
 import { confirmOrphans } from '../confirm-orphans.ts';
-import { planKey, type Service } from '../service.ts';
+import type { Service } from '../service.ts';
+import { planKey } from '../state.ts';
 
 /** Deletes our Certificates that no listener needs. One that cannot be deleted holds up no other. */
 export function ensureOrphansAreDeleted(service: Service): Task {

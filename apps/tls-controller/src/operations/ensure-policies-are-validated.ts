@@ -1,6 +1,7 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { planScope } from '../decisions/plan.ts';
-import { planKey, scopeKey, type Service } from '../service.ts';
+import type { Service } from '../service.ts';
+import { planKey, scopeKey } from '../state.ts';
 
 /**
  * Judges each policy of the scope (target, conflicts, issuer kind, issuer present), and plans what

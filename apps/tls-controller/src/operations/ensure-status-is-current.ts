@@ -5,7 +5,8 @@ import { tryEach } from '@keelson/operator';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import type { Assessment } from '../decisions/assessment.ts';
 import { policyStatus } from '../decisions/policy-status.ts';
-import { planKey, writeResultsKey, type Service } from '../service.ts';
+import type { Service } from '../service.ts';
+import { planKey, writeResultsKey } from '../state.ts';
 
 /** Reports on each policy, and marks the Gateways and listeners that policies affect. */
 export function ensureStatusIsCurrent(service: Service): Task {

@@ -1,7 +1,8 @@
 import { reconciledKey } from '@keelson/operator';
 import { operation, runTask, stopProcessing, type Task } from '@keelson/tasks';
 import { ScopeLocks } from '../graph/scope-locks.ts';
-import { scopeKey, type Service } from '../service.ts';
+import type { Service } from '../service.ts';
+import { scopeKey } from '../state.ts';
 
 /** Runs the steps on the scope of the queued node, once no other pass overlaps it. */
 export function inLockedScope({ watched }: Service, steps: Task): Task {

@@ -2,12 +2,12 @@ import type { ClusterStatus } from '@keelson/apis/keelson';
 import { isAvailable } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import pMap from 'p-map';
+import { advance, dueAt, hasSoaked, type Sighting, UNAVAILABLE } from '../decisions/progress.ts';
+import type { Member } from '../decisions/roster.ts';
 import { digestToStore } from '../drift.ts';
-import { passState, rolloutState, rosterState, wakeBy } from '../pass.ts';
-import { advance, dueAt, hasSoaked, type Sighting, UNAVAILABLE } from '../rollout/progress.ts';
-import type { Member } from '../rollout/roster.ts';
 import type { Service } from '../service.ts';
 import { sightGates, sightWorks } from '../sighting.ts';
+import { passKey, rolloutKey, rosterKey, wakeBy } from '../state.ts';
 
 /** A move reads whole works from the hub. */
 const CLUSTERS_AT_ONCE = 8;
@@ -15,9 +15,9 @@ const CLUSTERS_AT_ONCE = 8;
 /** Brings the row of each cluster that has had its turn up to date with its works, gates and clock. */
 export function ensureClustersAreJudged(service: Service): Task {
   return operation('ensureClustersAreJudged', async (context) => {
-    const { revision } = context.state.get(rolloutState);
-    const { rows } = context.state.get(passState);
-    const { members } = context.state.get(rosterState);
+    const { revision } = context.state.get(rolloutKey);
+    const { rows } = context.state.get(passKey);
+    const { members } = context.state.get(rosterKey);
     const sighted = await pMap(
       members.filter(({ row }) => row.revision === revision),
       async (member) => ({ ...member, works: await sightWorks(service, member, context) }),
@@ -35,8 +35,8 @@ async function judge(
   { cluster, row: previous, works }: Member & { works: Sighting },
   context: RuntimeContext,
 ): Promise<ClusterStatus> {
-  const pass = context.state.get(passState);
-  const { strategy, goingBack } = context.state.get(rolloutState);
+  const pass = context.state.get(passKey);
+  const { strategy, goingBack } = context.state.get(rolloutKey);
   const clock = {
     now: new Date(),
     soakMs: goingBack ? 0 : strategy.soakMs,

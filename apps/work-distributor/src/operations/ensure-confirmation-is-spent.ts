@@ -1,7 +1,7 @@
 import { CONFIRM_REMOVAL_ANNOTATION, WorkBundle } from '@keelson/apis/keelson';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { bundleState, rosterState } from '../pass.ts';
 import type { Service } from '../service.ts';
+import { bundleKey, rosterKey } from '../state.ts';
 import { isRemovalConfirmed } from './ensure-removals-are-guarded.ts';
 
 /**
@@ -10,14 +10,14 @@ import { isRemovalConfirmed } from './ensure-removals-are-guarded.ts';
  */
 export function ensureConfirmationIsSpent({ hub }: Service): Task {
   return operation('ensureConfirmationIsSpent', async (context) => {
-    const bundle = context.state.get(bundleState);
-    if (!isRemovalConfirmed(bundle) || !context.state.get(rosterState).settled) {
+    const bundle = context.state.get(bundleKey);
+    if (!isRemovalConfirmed(bundle) || !context.state.get(rosterKey).settled) {
       return continueProcessing();
     }
     const { namespace, name, resourceVersion } = bundle.metadata;
     const metadata = { resourceVersion, annotations: { [CONFIRM_REMOVAL_ANNOTATION]: null } };
     const stored = await hub.client.patch(WorkBundle, { namespace, name }, { metadata }, context);
-    context.state.set(bundleState, stored);
+    context.state.set(bundleKey, stored);
     return continueProcessing();
   });
 }

@@ -1,15 +1,15 @@
 import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
 import { reconcileRequestOf } from '@keelson/operator';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { bundleState, passState } from '../pass.ts';
-import { SUSPENDED } from '../rollout/verdict.ts';
+import { SUSPENDED } from '../decisions/verdict.ts';
+import { bundleKey, passKey } from '../state.ts';
 
 /** Pauses a suspended bundle, and gives unfinished clusters a new deadline on a retry. */
 export function ensureControlsAreObeyed(): Task {
   return operation('ensureControlsAreObeyed', ({ state }) => {
-    const bundle = state.get(bundleState);
+    const bundle = state.get(bundleKey);
     const { metadata, spec } = bundle;
-    const pass = state.get(passState);
+    const pass = state.get(passKey);
     if (spec.suspend) pass.pause = SUSPENDED;
     pass.status = { ...pass.status, lastHandledReconcileAt: reconcileRequestOf(bundle) };
 

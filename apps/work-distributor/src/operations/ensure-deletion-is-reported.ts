@@ -1,16 +1,16 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { passState, rowsByName } from '../pass.ts';
-import { report } from '../report.ts';
-import { removing } from '../rollout/removal.ts';
-import { presenceOf } from '../rollout/roster.ts';
-import { listNames } from '../rollout/trouble.ts';
+import { removing } from '../decisions/removal.ts';
+import { presenceOf } from '../decisions/roster.ts';
+import { listNames } from '../decisions/trouble.ts';
 import type { Service } from '../service.ts';
+import { passKey, rowsByName } from '../state.ts';
+import { writeStatus } from '../write-status.ts';
 import { writeFailure } from '../writes.ts';
 
 /** Marks every cluster that has works of a deleted bundle as `Removing`, and says who is slow. */
 export function ensureDeletionIsReported(service: Service): Task {
   return operation('ensureDeletionIsReported', async (context) => {
-    const pass = context.state.get(passState);
+    const pass = context.state.get(passKey);
     pass.rows.clear();
     if (pass.works.size === 0) return continueProcessing();
 
@@ -22,7 +22,7 @@ export function ensureDeletionIsReported(service: Service): Task {
     const slow = rows.find(({ message }) => message);
     const cause = slow?.message ? `; ${slow.name}: ${slow.message}` : '';
     const message = `Waiting for the works on ${listNames(rows)} to go${cause}`;
-    await report(service, { state: 'Reconciling', reason: 'Deleting', message }, context);
+    await writeStatus(service, { state: 'Reconciling', reason: 'Deleting', message }, context);
     return continueProcessing();
   });
 }

@@ -1,8 +1,8 @@
 import { keyOf } from '@keelson/kube';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { bundleState } from '../pass.ts';
-import { stall } from '../report.ts';
 import type { Service } from '../service.ts';
+import { bundleKey } from '../state.ts';
+import { stall } from '../write-status.ts';
 
 /**
  * Stalls a bundle that names no allowed executor. The hub's webhook sees only our own account, so
@@ -12,7 +12,7 @@ export function ensureExecutorIsAllowed(service: Service): Task {
   const allowed = service.settings.allowedExecutor;
   return operation('ensureExecutorIsAllowed', (context) => {
     if (allowed.length === 0) return continueProcessing();
-    const { executor } = context.state.get(bundleState).spec;
+    const { executor } = context.state.get(bundleKey).spec;
     if (executor && allowed.includes(keyOf(executor.subject.serviceAccount))) {
       return continueProcessing();
     }

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { checkCluster, isAvailable } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { queue } from '../decisions/progress.ts';
 import { hasDrifted } from '../drift.ts';
-import { passState, releaseState, rosterState } from '../pass.ts';
-import { queue } from '../rollout/progress.ts';
 import type { Service } from '../service.ts';
+import { passKey, releaseKey, rosterKey } from '../state.ts';
 
 /** Trying each cluster's values in a new release takes time, and the Lease must still be renewed. */
 const YIELD_AFTER_MS = 20;
@@ -12,10 +12,10 @@ const YIELD_AFTER_MS = 20;
 /** Says of each cluster whose turn has not come whether it waits, is deferred or is held. */
 export function ensureOtherClustersAreQueued({ settings: { manifestLimit } }: Service): Task {
   return operation('ensureOtherClustersAreQueued', async ({ state, signal }) => {
-    const pass = state.get(passState);
-    const release = state.get(releaseState);
+    const pass = state.get(passKey);
+    const release = state.get(releaseKey);
     let yieldedMs = performance.now();
-    for (const { cluster, row } of state.get(rosterState).members) {
+    for (const { cluster, row } of state.get(rosterKey).members) {
       if (row.revision === release.revision) continue;
       const seen = {
         available: isAvailable(cluster),

@@ -1,23 +1,28 @@
 import { keyOf } from '@keelson/kube';
-import { bundleKey } from '@keelson/manifests/internal';
+import { bundleLabelOf } from '@keelson/manifests/internal';
 import { isTerminating } from '@keelson/manifestwork/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { BundleMemory } from '../memory.ts';
-import { bundleState, passState } from '../pass.ts';
 import type { Service } from '../service.ts';
+import { bundleKey, passKey } from '../state.ts';
 import * as views from '../views.ts';
 
 /** Takes one snapshot of the clusters and the bundle's works, for all later steps to agree on. */
 export function ensurePassIsPrepared({ hub: { loader }, memories }: Service): Task {
   return operation('ensurePassIsPrepared', async (context) => {
-    const { metadata, status = {} } = context.state.get(bundleState);
+    const { metadata, status = {} } = context.state.get(bundleKey);
     const memory = memories.get(keyOf(metadata)) ?? new BundleMemory();
     memories.set(keyOf(metadata), memory);
 
     const listed = await loader.list(views.clusters, context);
     const clusters = new Map(listed.map((cluster) => [cluster.metadata.name, cluster]));
     const works = new Map<string, views.Work[]>();
-    for (const work of await loader.lookup(views.works, 'bundle', bundleKey(metadata), context)) {
+    for (const work of await loader.lookup(
+      views.works,
+      'bundle',
+      bundleLabelOf(metadata),
+      context,
+    )) {
       const cluster = work.metadata.namespace;
       // With the ManagedCluster gone, no agent will ever release this work.
       if (isTerminating(work) && !clusters.has(cluster)) continue;
@@ -26,7 +31,7 @@ export function ensurePassIsPrepared({ hub: { loader }, memories }: Service): Ta
 
     const rows = new Map(status.clusters?.map((row) => [row.name, row]));
     memory.keepOnly(new Set([...rows.keys(), ...works.keys()]));
-    context.state.set(passState, { memory, clusters, works, status, rows, wakeAtMs: Infinity });
+    context.state.set(passKey, { memory, clusters, works, status, rows, wakeAtMs: Infinity });
     return continueProcessing();
   });
 }

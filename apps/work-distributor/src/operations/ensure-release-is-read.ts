@@ -9,12 +9,12 @@ import {
   type RuntimeContext,
   type Task,
 } from '@keelson/tasks';
-import { bundleState, passState, releaseState, rolloutState } from '../pass.ts';
-import { report, stall } from '../report.ts';
-import { withRevision } from '../rollout/history.ts';
-import { strategyOf } from '../rollout/strategy.ts';
+import { withRevision } from '../decisions/history.ts';
+import { strategyOf } from '../decisions/strategy.ts';
 import type { Service } from '../service.ts';
+import { bundleKey, passKey, releaseKey, rolloutKey } from '../state.ts';
 import { sources, sourcesOf } from '../views.ts';
+import { stall, writeStatus } from '../write-status.ts';
 
 const MAX_SKIPPED_HOOKS = 100;
 
@@ -24,14 +24,14 @@ const MAX_SKIPPED_HOOKS = 100;
  */
 export function ensureReleaseIsRead(service: Service): Task {
   return operation('ensureReleaseIsRead', async (context) => {
-    const pass = context.state.get(passState);
+    const pass = context.state.get(passKey);
     const inputs = await versionsOfInputs(service, context);
     if (pass.memory.release?.inputs !== inputs) {
       try {
         pass.memory.release = { inputs, result: await read(service, context) };
       } catch (error) {
         const message = `A source could not be fetched: ${asError(error).message}`;
-        await report(
+        await writeStatus(
           service,
           { state: 'Reconciling', reason: 'SourceUnreadable', message },
           context,
@@ -47,18 +47,18 @@ export function ensureReleaseIsRead(service: Service): Task {
       ...withRevision(pass.status, revision, new Date()),
       skippedHooks: skippedHooks.length > 0 ? skippedHooks.slice(0, MAX_SKIPPED_HOOKS) : undefined,
     };
-    context.state.set(releaseState, release);
-    context.state.set(rolloutState, {
+    context.state.set(releaseKey, release);
+    context.state.set(rolloutKey, {
       revision,
       goingBack: pass.status.goingBack === true,
-      strategy: strategyOf(context.state.get(bundleState).spec.rolloutStrategy),
+      strategy: strategyOf(context.state.get(bundleKey).spec.rolloutStrategy),
     });
     return continueProcessing();
   });
 }
 
 async function versionsOfInputs({ hub }: Service, context: RuntimeContext): Promise<string> {
-  const bundle = context.state.get(bundleState);
+  const bundle = context.state.get(bundleKey);
   const versions = [bundle.metadata.uid, bundle.metadata.generation];
   for (const source of sourcesOf(bundle)) {
     const known = await hub.loader.get(sources[source.kind], source, context);
@@ -68,7 +68,7 @@ async function versionsOfInputs({ hub }: Service, context: RuntimeContext): Prom
 }
 
 async function read({ hub }: Service, context: RuntimeContext): Promise<Release | ManifestError> {
-  const { metadata, spec } = context.state.get(bundleState);
+  const { metadata, spec } = context.state.get(bundleKey);
   const getSource = async (kind: string, name: string): Promise<ConfigMap | Secret | undefined> => {
     const ref = { namespace: metadata.namespace, name };
     const source = await (kind === 'Secret'

@@ -1,8 +1,8 @@
 import { CONFIRM_REMOVAL_ANNOTATION, type WorkBundle } from '@keelson/apis/keelson';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { bundleState, passState, rosterState, wakeBy } from '../pass.ts';
-import { decideRemovals } from '../rollout/removal.ts';
+import { decideRemovals } from '../decisions/removal.ts';
 import type { Service } from '../service.ts';
+import { bundleKey, passKey, rosterKey, wakeBy } from '../state.ts';
 import { writeFailure } from '../writes.ts';
 
 export function isRemovalConfirmed({ metadata }: WorkBundle): boolean {
@@ -16,10 +16,10 @@ export function isRemovalConfirmed({ metadata }: WorkBundle): boolean {
 export function ensureRemovalsAreGuarded({ settings }: Service): Task {
   const graceMs = settings.removalGracePeriod;
   return operation('ensureRemovalsAreGuarded', ({ state }) => {
-    const { leavers, anyStays, settled } = state.get(rosterState);
+    const { leavers, anyStays, settled } = state.get(rosterKey);
     if (leavers.length === 0) return continueProcessing();
-    const bundle = state.get(bundleState);
-    const pass = state.get(passState);
+    const bundle = state.get(bundleKey);
+    const pass = state.get(passKey);
     const paused = pass.pause !== undefined || !settled;
 
     const { rows, unconfirmed } = decideRemovals(leavers, {

@@ -1,8 +1,8 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { passState, rowsByName } from '../pass.ts';
-import { report } from '../report.ts';
-import { verdictOf } from '../rollout/verdict.ts';
+import { verdictOf } from '../decisions/verdict.ts';
 import type { Service } from '../service.ts';
+import { passKey, rowsByName } from '../state.ts';
+import { writeStatus } from '../write-status.ts';
 
 /**
  * Stores what was decided before any of it is done. After a crash, no cluster has changed that the
@@ -10,9 +10,9 @@ import type { Service } from '../service.ts';
  */
 export function ensureStatusIsStored(service: Service): Task {
   return operation('ensureStatusIsStored', async (context) => {
-    const pass = context.state.get(passState);
+    const pass = context.state.get(passKey);
     const { hold, pause, blocked } = pass;
-    await report(
+    await writeStatus(
       service,
       verdictOf({ rows: rowsByName(pass), hold: hold ?? pause, blocked }),
       context,

@@ -7,17 +7,17 @@ import {
   TargetError,
 } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
-import { bundleState, passState, rosterState } from '../pass.ts';
-import { stall } from '../report.ts';
-import { presenceOf, rosterOf } from '../rollout/roster.ts';
+import { presenceOf, rosterOf } from '../decisions/roster.ts';
 import type { Service } from '../service.ts';
+import { bundleKey, passKey, rosterKey } from '../state.ts';
 import * as views from '../views.ts';
+import { stall } from '../write-status.ts';
 
 /** Finds the clusters that should have the bundle, and those that should lose it. */
 export function ensureTargetsAreKnown(service: Service): Task {
   return operation('ensureTargetsAreKnown', async (context) => {
-    const { targets } = context.state.get(bundleState).spec;
-    const pass = context.state.get(passState);
+    const { targets } = context.state.get(bundleKey).spec;
+    const pass = context.state.get(passKey);
     let selection: Selection;
     try {
       selection = selectTargets(targets, await loadInventory(service, context));
@@ -40,7 +40,7 @@ export function ensureTargetsAreKnown(service: Service): Task {
     }
     pass.rows.clear();
     for (const { row } of everyone) pass.rows.set(row.name, row);
-    context.state.set(rosterState, { ...roster, settled: selection.settled });
+    context.state.set(rosterKey, { ...roster, settled: selection.settled });
     return continueProcessing();
   });
 }
@@ -49,10 +49,10 @@ async function loadInventory(
   { hub: { loader } }: Service,
   context: RuntimeContext,
 ): Promise<Inventory> {
-  const { metadata, spec } = context.state.get(bundleState);
+  const { metadata, spec } = context.state.get(bundleKey);
   const { namespace } = metadata;
   const inventory = {
-    clusters: [...context.state.get(passState).clusters.values()],
+    clusters: [...context.state.get(passKey).clusters.values()],
     sets: await loader.list(views.clusterSets, context),
     bindings: await loader.lookup(views.bindings, 'namespace', namespace, context),
   };

@@ -1,8 +1,8 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { passState, rolloutState, rosterState, rowsByName, wakeBy } from '../pass.ts';
-import { dueAt, start } from '../rollout/progress.ts';
-import { nextTurns } from '../rollout/turns.ts';
-import type { Verdict } from '../rollout/verdict.ts';
+import { dueAt, start } from '../decisions/progress.ts';
+import { nextTurns } from '../decisions/turns.ts';
+import type { Verdict } from '../decisions/verdict.ts';
+import { passKey, rolloutKey, rosterKey, rowsByName, wakeBy } from '../state.ts';
 
 const PLACEMENT_NOT_SETTLED: Verdict = {
   state: 'Reconciling',
@@ -13,13 +13,13 @@ const PLACEMENT_NOT_SETTLED: Verdict = {
 /** Marks the clusters whose turn has come. Nothing is written to them until that is stored. */
 export function ensureTurnsAreGiven(): Task {
   return operation('ensureTurnsAreGiven', ({ state, logger }) => {
-    const pass = state.get(passState);
+    const pass = state.get(passKey);
     if (pass.pause ?? pass.hold) return continueProcessing();
-    const rollout = state.get(rolloutState);
+    const rollout = state.get(rolloutKey);
     const rows = rowsByName(pass);
 
     // The missing decision may be the canary's.
-    if (!state.get(rosterState).settled) {
+    if (!state.get(rosterKey).settled) {
       const waits = rows.length === 0 || rows.some((row) => row.state === 'Waiting');
       pass.blocked = waits ? PLACEMENT_NOT_SETTLED : undefined;
       return continueProcessing();

@@ -1,7 +1,7 @@
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { hasWrites, stepFor } from '../cluster-step.ts';
-import { passState, rolloutState, wakeBy } from '../pass.ts';
 import type { Service } from '../service.ts';
+import { passKey, rolloutKey, wakeBy } from '../state.ts';
 import { writeToEach } from '../writes.ts';
 
 /**
@@ -10,9 +10,9 @@ import { writeToEach } from '../writes.ts';
  */
 export function ensureWorksAreDelivered(service: Service): Task {
   return operation('ensureWorksAreDelivered', async (context) => {
-    const pass = context.state.get(passState);
+    const pass = context.state.get(passKey);
     if (pass.pause) return continueProcessing();
-    const { revision } = context.state.get(rolloutState);
+    const { revision } = context.state.get(rolloutKey);
 
     const unfinished = [...pass.rows.values()].filter(
       (row) => row.revision === revision && (row.state === 'Progressing' || row.state === 'Failed'),

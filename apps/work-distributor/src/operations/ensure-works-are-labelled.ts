@@ -1,9 +1,9 @@
 import { ManifestWork } from '@keelson/apis/ocm';
 import { keyOf } from '@keelson/kube';
-import { BUNDLE_LABEL, bundleKey } from '@keelson/manifests/internal';
+import { BUNDLE_LABEL, bundleLabelOf } from '@keelson/manifests/internal';
 import { continueProcessing, operation, requeue, type Task } from '@keelson/tasks';
-import { bundleState } from '../pass.ts';
 import type { Service } from '../service.ts';
+import { bundleKey } from '../state.ts';
 import * as views from '../views.ts';
 
 /**
@@ -12,17 +12,17 @@ import * as views from '../views.ts';
  */
 export function ensureWorksAreLabelled({ hub: { client, loader } }: Service): Task {
   return operation('ensureWorksAreLabelled', async (context) => {
-    const { metadata } = context.state.get(bundleState);
-    const key = bundleKey(metadata);
-    const cached = await loader.lookup(views.works, 'bundle', key, context);
+    const { metadata } = context.state.get(bundleKey);
+    const label = bundleLabelOf(metadata);
+    const cached = await loader.lookup(views.works, 'bundle', label, context);
     const seen = new Set(cached.map((work) => work.metadata.uid));
     const claims = await loader.lookup(views.claims, 'bundle', keyOf(metadata), context);
     const unseen = claims.filter((claim) => !seen.has(claim.metadata.uid));
     if (unseen.length === 0) return continueProcessing();
 
-    for (const claim of unseen.filter(({ label }) => label !== key)) {
+    for (const claim of unseen.filter((each) => each.label !== label)) {
       const { namespace, name, resourceVersion } = claim.metadata;
-      const patch = { metadata: { resourceVersion, labels: { [BUNDLE_LABEL]: key } } };
+      const patch = { metadata: { resourceVersion, labels: { [BUNDLE_LABEL]: label } } };
       await client.patch(ManifestWork, { namespace, name }, patch, context);
     }
     return requeue();

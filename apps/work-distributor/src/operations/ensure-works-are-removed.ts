@@ -1,16 +1,16 @@
 import { nextRemoval } from '@keelson/manifests/internal';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
-import { bundleState, passState } from '../pass.ts';
-import { presenceOf } from '../rollout/roster.ts';
+import { presenceOf } from '../decisions/roster.ts';
 import type { Service } from '../service.ts';
+import { bundleKey, passKey } from '../state.ts';
 import { writeToEach } from '../writes.ts';
 
 /** Takes works off the clusters marked `Removing`, dependants first, leaving what is to be kept. */
 export function ensureWorksAreRemoved({ applier }: Service): Task {
   return operation('ensureWorksAreRemoved', async (context) => {
-    const pass = context.state.get(passState);
+    const pass = context.state.get(passKey);
     if (pass.pause) return continueProcessing();
-    const bundle = context.state.get(bundleState);
+    const bundle = context.state.get(bundleKey);
 
     const remove = async (namespace: string): Promise<void> => {
       const works = pass.works.get(namespace) ?? [];

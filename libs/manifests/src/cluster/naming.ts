@@ -3,12 +3,12 @@ import { keyOf, type ObjectRef } from '@keelson/kube';
 import type { ManifestId, WorkSummary } from '@keelson/manifestwork';
 import { digest, parseId } from '@keelson/manifestwork/internal';
 
-/** On a work: `bundleKey` of its bundle, since a namespace and a name may not fit in a label. */
+/** On a work: `bundleLabelOf` of its bundle, since a namespace and a name may not fit in a label. */
 export const BUNDLE_LABEL = 'keelson.dev/bundle';
 /** On a work: its bundle, as `namespace/name`. */
 export const BUNDLE_ANNOTATION = 'keelson.dev/bundle';
 
-export function bundleKey({ namespace, name }: ObjectRef): string {
+export function bundleLabelOf({ namespace, name }: ObjectRef): string {
   return digest([namespace, name]);
 }
 
@@ -27,7 +27,7 @@ export interface Naming {
 }
 
 export function namingFor(bundle: ObjectRef, cluster: string): Naming {
-  const key = bundleKey(bundle);
+  const key = bundleLabelOf(bundle);
   const readable = bundle.name.slice(0, MAX_BUNDLE_NAME).replace(/[-.]+$/, '');
   const prefix = `${readable}-${key.slice(0, HASH_DIGITS)}-`;
   return {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { aRequest, aRun, aTaskRun, CREATED, failed, succeeded } from './objects.fixture.ts';
+import { aRequest, aRun, aTaskRun, CREATED, failed, succeeded } from '../objects.fixture.ts';
 import { failedTasksOf, trackedStatus } from './request-status.ts';
 
 const NOW = '2026-03-01T10:05:00Z';

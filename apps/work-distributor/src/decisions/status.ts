@@ -1,8 +1,8 @@
 import type { ClusterStatus, WorkBundleStatus } from '@keelson/apis/keelson';
 import { timestamp, truncate } from '@keelson/kube';
 import { setReadiness } from '@keelson/operator';
-import { currentRevision, noteOnRevision } from './rollout/history.ts';
-import { countClusters, type Verdict } from './rollout/verdict.ts';
+import { currentRevision, noteOnRevision } from './history.ts';
+import { countClusters, type Verdict } from './verdict.ts';
 
 // With these, the rows of the largest fleet still fit in one object.
 const MAX_ROW_MESSAGES = 50;

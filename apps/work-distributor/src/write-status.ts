@@ -1,26 +1,26 @@
 import { WorkBundle } from '@keelson/apis/keelson';
 import { findCondition, replaceStatus } from '@keelson/kube';
 import { type Outcome, type RuntimeContext, stopProcessing } from '@keelson/tasks';
-import { bundleState, passState, rowsByName } from './pass.ts';
-import type { Trouble } from './rollout/trouble.ts';
-import type { Verdict } from './rollout/verdict.ts';
+import { settle } from './decisions/status.ts';
+import type { Trouble } from './decisions/trouble.ts';
+import type { Verdict } from './decisions/verdict.ts';
 import type { Service } from './service.ts';
-import { settle } from './status.ts';
+import { bundleKey, passKey, rowsByName } from './state.ts';
 
 /** The one place where status is written. A new reason is also recorded as an Event. */
-export async function report(
+export async function writeStatus(
   { hub, events }: Service,
   verdict: Verdict,
   context: RuntimeContext,
 ): Promise<void> {
-  const bundle = context.state.get(bundleState);
-  const pass = context.state.get(passState);
+  const bundle = context.state.get(bundleKey);
+  const pass = context.state.get(passKey);
   const status = settle({ ...pass.status, clusters: rowsByName(pass) }, verdict, {
     generation: bundle.metadata.generation,
     now: new Date(),
   });
   const stored = await replaceStatus(hub.client, WorkBundle, bundle, status, context);
-  context.state.set(bundleState, stored);
+  context.state.set(bundleKey, stored);
 
   const { state, reason, message } = verdict;
   if (findCondition(bundle.status?.conditions, 'Ready')?.reason === reason) return;
@@ -34,6 +34,6 @@ export async function stall(
   { reason, message }: Trouble,
   context: RuntimeContext,
 ): Promise<Outcome> {
-  await report(service, { state: 'Stalled', reason, message }, context);
+  await writeStatus(service, { state: 'Stalled', reason, message }, context);
   return stopProcessing();
 }

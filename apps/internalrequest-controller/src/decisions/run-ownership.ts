@@ -9,7 +9,7 @@ import {
   REQUEST_ANNOTATION,
   REQUEST_UID_ANNOTATION,
   RUN_TYPE_LABELS,
-} from './names.ts';
+} from '../names.ts';
 
 const MAX_LABEL_LENGTH = 63;
 const CLOCK_SKEW_MS = 60_000;

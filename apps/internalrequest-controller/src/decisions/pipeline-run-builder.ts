@@ -7,7 +7,7 @@ import {
 import { canonicalDuration } from '@keelson/apis/schema';
 import type { PipelineRun, PipelineRunSpec } from '@keelson/apis/tekton';
 import { keyOf, type Stored } from '@keelson/kube';
-import { REQUEST_ANNOTATION, REQUEST_TYPE_ANNOTATION, REQUEST_UID_ANNOTATION } from './names.ts';
+import { REQUEST_ANNOTATION, REQUEST_TYPE_ANNOTATION, REQUEST_UID_ANNOTATION } from '../names.ts';
 import { type ControllerMark, runLabelsOf, runNameOf } from './run-ownership.ts';
 
 /** Builds the one run of a request. Each step returns a new builder. */

@@ -1,8 +1,8 @@
 import { isLabelValue } from '@keelson/kube';
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { NAME_LABEL, REQUEST_UID_ANNOTATION } from './names.ts';
-import { aRequest, aRun } from './objects.fixture.ts';
+import { NAME_LABEL, REQUEST_UID_ANNOTATION } from '../names.ts';
+import { aRequest, aRun } from '../objects.fixture.ts';
 import { bearsMark, markOf, ownRunOf, runLabelsOf, runNameOf } from './run-ownership.ts';
 
 const upstreamRun = (metadata = {}, request = aRequest()) =>

@@ -3,10 +3,10 @@ import type { ManagedCluster } from '@keelson/apis/ocm';
 import type { Stored } from '@keelson/kube';
 import type { Release } from '@keelson/manifests/internal';
 import { stateKey } from '@keelson/tasks';
+import type { Roster } from './decisions/roster.ts';
+import type { Rollout } from './decisions/turns.ts';
+import type { Verdict } from './decisions/verdict.ts';
 import type { BundleMemory } from './memory.ts';
-import type { Roster } from './rollout/roster.ts';
-import type { Rollout } from './rollout/turns.ts';
-import type { Verdict } from './rollout/verdict.ts';
 import type { Work } from './views.ts';
 
 /** What the steps of one pass build up. */
@@ -31,12 +31,12 @@ export interface Pass {
 }
 
 /** As last stored. */
-export const bundleState = stateKey<Stored<WorkBundle>>('bundle');
-export const passState = stateKey<Pass>('pass');
-export const releaseState = stateKey<Release>('release');
-export const rolloutState = stateKey<Rollout>('rollout');
+export const bundleKey = stateKey<Stored<WorkBundle>>('bundle');
+export const passKey = stateKey<Pass>('pass');
+export const releaseKey = stateKey<Release>('release');
+export const rolloutKey = stateKey<Rollout>('rollout');
 /** `settled` is false while a Placement is rewriting its decisions. */
-export const rosterState = stateKey<Roster & { readonly settled: boolean }>('roster');
+export const rosterKey = stateKey<Roster & { readonly settled: boolean }>('roster');
 
 export function wakeBy(pass: Pass, atMs: number): void {
   pass.wakeAtMs = Math.min(pass.wakeAtMs, atMs);

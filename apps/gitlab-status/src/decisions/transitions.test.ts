@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { failing, release, statusOf } from './judgement/release.fixture.ts';
+import { failing, release, statusOf } from './release.fixture.ts';
 import { transitions } from './transitions.ts';
 
 const healthy = statusOf(release());

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { aConfig, CATALOG, noLimits } from '../objects.fixture.ts';
 import { adviceOn } from './config-advice.ts';
-import { aConfig, CATALOG, noLimits } from './objects.fixture.ts';
 
 const listed = aConfig({ allowedGitResolverURLs: [CATALOG] });
 const tight = {

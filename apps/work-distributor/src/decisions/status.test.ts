@@ -1,7 +1,7 @@
 import { MAX_CLUSTERS, WorkBundle } from '@keelson/apis/keelson';
 import { expect, it } from 'vitest';
-import { withRevision } from './rollout/history.ts';
-import { at, fleet } from './rollout/rows.fixture.ts';
+import { withRevision } from './history.ts';
+import { at, fleet } from './rows.fixture.ts';
 import { settle } from './status.ts';
 
 const verdict = (state) => ({ state, reason: 'Why', message: 'because' });

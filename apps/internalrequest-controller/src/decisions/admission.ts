@@ -5,7 +5,7 @@ import {
 } from '@keelson/apis/konflux';
 import { durationMs } from '@keelson/apis/schema';
 import { truncate } from '@keelson/kube';
-import { CONFIG_NAME } from './names.ts';
+import { CONFIG_NAME } from '../names.ts';
 
 /** What the flags add to the config. An empty list limits nothing. */
 export interface Limits {

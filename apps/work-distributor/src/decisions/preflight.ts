@@ -2,7 +2,7 @@ import { type PreflightStatus, RETRY_ANNOTATION, type WorkBundle } from '@keelso
 import type { CallError, PipelineCall, PipelineProgress, PipelineSpec } from '@keelson/bus';
 import { keyOf, type Stored, timestamp, truncate } from '@keelson/kube';
 import { digest } from '@keelson/manifestwork/internal';
-import type { Verdict } from './rollout/verdict.ts';
+import type { Verdict } from './verdict.ts';
 
 const MAX_MESSAGE_BYTES = 2048;
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { aConfig, aRequest, CATALOG, noLimits, pipeline } from '../objects.fixture.ts';
 import { refusalOf } from './admission.ts';
-import { aConfig, aRequest, CATALOG, noLimits, pipeline } from './objects.fixture.ts';
 
 const FORK = 'https://git.example.com/fork.git';
 const listed = aConfig({ allowedGitResolverURLs: [CATALOG] });

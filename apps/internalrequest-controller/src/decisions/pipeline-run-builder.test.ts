@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { NAME_LABEL, REQUEST_ANNOTATION } from './names.ts';
-import { aConfig, aRequest, pipeline } from './objects.fixture.ts';
+import { NAME_LABEL, REQUEST_ANNOTATION } from '../names.ts';
+import { aConfig, aRequest, pipeline } from '../objects.fixture.ts';
 import { PipelineRunBuilder } from './pipeline-run-builder.ts';
 
 const builder = (request = aRequest()) =>

@@ -1,6 +1,6 @@
 import type { InternalServicesConfig } from '@keelson/apis/konflux';
+import { CONFIG_NAME } from '../names.ts';
 import type { Limits } from './admission.ts';
-import { CONFIG_NAME } from './names.ts';
 
 /** What an administrator should hear about the configs in the service namespace. */
 export function adviceOn(configs: readonly InternalServicesConfig[], limits: Limits): string[] {

@@ -1,0 +1,11 @@
+import type { BackendCheck, GitLab, GitLabCondition } from '@keelson/apis/gitlab';
+import type { Stored } from '@keelson/kube';
+import { stateKey } from '@keelson/tasks';
+import type { Installation } from './decisions/installation.ts';
+
+export const gitlabKey = stateKey<Stored<GitLab>>('GitLab');
+export const installationKey = stateKey<Installation>('installation');
+export const checksKey = stateKey<readonly BackendCheck[]>('backend checks');
+/** Set until a first probe has ended: when it began, by `performance.now()`. */
+export const firstProbeKey = stateKey<number>('start of the first probe');
+export const tlsKey = stateKey<GitLabCondition<'TLSReady'>>('TLSReady');
