@@ -5,13 +5,20 @@
 export type CallErrorReason =
   'BusNotConfigured' | 'BusUnavailable' | 'ServiceUnavailable' | 'Refused' | 'Invalid';
 
-/** A call that was not carried out. Its reason and message are fit for a status condition. */
+/** A call that got no response. Its reason and message are fit for a status condition. */
 export class CallError extends Error {
   override readonly name = 'CallError';
   readonly reason: CallErrorReason;
+  /** The service may have carried the call out all the same, as when its answer is lost. */
+  readonly inDoubt: boolean;
 
-  constructor(reason: CallErrorReason, message: string, options?: ErrorOptions) {
+  constructor(
+    reason: CallErrorReason,
+    message: string,
+    { inDoubt = false, ...options }: ErrorOptions & { inDoubt?: boolean } = {},
+  ) {
     super(message, options);
     this.reason = reason;
+    this.inDoubt = inDoubt;
   }
 }

@@ -18,9 +18,8 @@ export const failureCodec: Codec<CallError> = {
     }),
   decode(bytes) {
     const { code, message } = CallFailure.decode(bytes);
-    return new CallError(
-      nameOf<keyof typeof codes, typeof code>(codes, code) ?? 'ServiceUnavailable',
-      message,
-    );
+    const refusal = nameOf<keyof typeof codes, typeof code>(codes, code);
+    // Any other failure may have come after the service's write.
+    return new CallError(refusal ?? 'ServiceUnavailable', message, { inDoubt: !refusal });
   },
 };

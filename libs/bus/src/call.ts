@@ -14,17 +14,18 @@ export const CALL_TIMEOUT_MS = 10_000;
 
 function failureOf(error: unknown, callee: string): CallError {
   const options = { cause: error };
+  const doubtful = { ...options, inDoubt: true };
   switch (error instanceof NatsError && error.code) {
     case '503':
       return new CallError('ServiceUnavailable', `${callee} is not on the bus`, options);
     case 'TIMEOUT':
-      return new CallError('ServiceUnavailable', `${callee} did not answer in time`, options);
+      return new CallError('ServiceUnavailable', `${callee} did not answer in time`, doubtful);
     case 'MAX_PAYLOAD_EXCEEDED':
       return new CallError('Invalid', `the call to ${callee} is larger than NATS allows`, options);
     case 'PERMISSIONS_VIOLATION':
       return new CallError('BusUnavailable', `NATS does not permit a call to ${callee}`, options);
     default:
-      return new CallError('BusUnavailable', `cannot call ${callee}: ${explain(error)}`, options);
+      return new CallError('BusUnavailable', `cannot call ${callee}: ${explain(error)}`, doubtful);
   }
 }
 
@@ -38,10 +39,9 @@ export async function call<Request, Response>(
   }: { method: Method<Request, Response>; request: Request; target: CallTarget },
 ): Promise<Response> {
   const callee = `${method.service} on cluster ${target.cluster}`;
-  const unavailable = (): CallError =>
-    new CallError('BusUnavailable', `NATS is unavailable, so ${callee} cannot be called`);
+  const unavailable = `NATS is unavailable, so ${callee} cannot be called`;
   target.signal?.throwIfAborted();
-  if (!session) throw unavailable();
+  if (!session) throw new CallError('BusUnavailable', unavailable);
 
   const route = {
     from: caller.cluster,
@@ -65,12 +65,12 @@ export async function call<Request, Response>(
     throw failureOf(error, callee);
   });
   target.signal?.throwIfAborted();
-  if (!answer) throw unavailable();
+  if (!answer) throw new CallError('BusUnavailable', unavailable, { inDoubt: true });
 
   const response = unseal(method.response, answer);
   if (response !== undefined) return response;
   throw (
     unseal(failureCodec, answer) ??
-    new CallError('ServiceUnavailable', `the answer of ${callee} cannot be read`)
+    new CallError('ServiceUnavailable', `the answer of ${callee} cannot be read`, { inDoubt: true })
   );
 }

@@ -1,5 +1,6 @@
+import { InternalRequest } from '@keelson/apis/konflux';
 import { CallError, connectBus, runPipeline } from '@keelson/bus';
-import { Servers } from '@keelson/servers';
+import { failAfterApplying, loseResponse, Servers } from '@keelson/servers';
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { keelsonFor, patiently } from '../keelson.fixture.ts';
 
@@ -15,7 +16,7 @@ async function setUp(context, answer) {
   const bus = await connectBus({ natsUrl: nats.url, clusterName: 'private' });
   context.onTestFinished(() => bus.close());
   const calls = [];
-  bus.serve(runPipeline, async (call) => ({ ...RUNNING, ...answer(calls.push(call)) }));
+  bus.serve(runPipeline, async (call) => ({ ...RUNNING, ...(await answer(calls.push(call))) }));
   await bus.listening();
   const { start } = keelsonFor(context, {
     KEELSON_NATS_URL: nats.url,
@@ -48,6 +49,18 @@ describe.concurrent('keelson request, through NATS', () => {
   });
 
   it.for([
+    ['NATS dies', (nats) => nats.restart({ wipe: true })],
+    ['the controller fails', () => Promise.reject(new Error('no answer to its create'))],
+    ['the controller stays silent', () => new Promise(() => {})],
+  ])('asks again under the same key when %s during the first call', async ([, fault], context) => {
+    const { nats, calls, request } = await setUp(context, (count) =>
+      count === 1 ? fault(nats) : { phase: 'Succeeded' },
+    );
+    context.expect(await request().ended).toMatchObject({ code: 0 });
+    context.expect(calls).toEqual([calls[0], calls[0]]);
+  });
+
+  it.for([
     ['Failed', 'failed: why'],
     ['Rejected', 'was rejected: why'],
     ['Vanished', 'was deleted before it ended: why'],
@@ -75,5 +88,47 @@ describe.concurrent('keelson request, through NATS', () => {
       code: 1,
       stderr: 'keelson: internalrequest-controller on cluster privat is not on the bus\n',
     });
+  });
+});
+
+describe('keelson request, through Kubernetes', () => {
+  let hub;
+  beforeAll(async () => {
+    hub = await servers.controlPlane('hub');
+    await hub.installCrds([InternalRequest.definition()]);
+  });
+
+  async function requestThrough(proxy, namespace, context) {
+    await hub.createNamespace(namespace);
+    const KUBECONFIG = hub.writeKubeconfig(namespace, { token: hub.adminToken, server: proxy.url });
+    return keelsonFor(context, { KUBECONFIG }).start('request', 'sign', '-n', namespace);
+  }
+
+  it.for([
+    ['lost', loseResponse()],
+    ['wrong', failAfterApplying()],
+  ])(
+    'follows a request that was made although the answer is %s',
+    async ([name, fault], context) => {
+      const proxy = await servers.faultProxy(hub);
+      proxy.inject(fault, { verb: 'create' });
+      const { output, ended } = await requestThrough(proxy, name, context);
+      await context.expect
+        .poll(() => output.stderr, patiently)
+        .toMatch(/trying again\n.* is waiting/);
+      await hub.kubectl(['delete', 'internalrequests', '--all', '-n', name]);
+
+      context.expect(await ended).toMatchObject({ code: 21 });
+      context.expect(proxy.writes).toHaveLength(1);
+    },
+  );
+
+  it('exits with 1 when the cluster is out of reach from the start', async (context) => {
+    const proxy = await servers.faultProxy(hub);
+    proxy.partition();
+    const { ended } = await requestThrough(proxy, 'unreachable', context);
+    context
+      .expect(await ended)
+      .toMatchObject({ code: 1, stderr: context.expect.stringContaining('Cannot reach') });
   });
 });

@@ -4,15 +4,16 @@ import { Command, Option } from 'commander';
 import { withBusOptions } from '../bus-options.ts';
 import { CommandError } from '../command-error.ts';
 import { examples } from '../examples.ts';
+import type { ClusterOptions } from '../open-cluster.ts';
 import { collectPairs, parseDurationMs } from '../option-values.ts';
 import { follow } from '../request/follow.ts';
-import { type KubernetesOptions, kubernetesRoute } from '../request/kubernetes-route.ts';
+import { kubernetesRoute } from '../request/kubernetes-route.ts';
 import { natsRoute } from '../request/nats-route.ts';
 import { orderFrom, type OrderOptions } from '../request/order.ts';
 import type { Progress } from '../request/route.ts';
 import { note, print, safeJson } from '../terminal.ts';
 
-interface RequestOptions extends OrderOptions, KubernetesOptions, BusOptions {
+interface RequestOptions extends OrderOptions, ClusterOptions, BusOptions {
   readonly toCluster?: string;
   readonly timeout: number;
   readonly json?: boolean;
@@ -59,7 +60,7 @@ const command = new Command('request')
   .description(
     'Has the internalrequest-controller run a pipeline, waits, and prints its results. ' +
       'Exits with 0 if it succeeded, 21 if it failed or was rejected, ' +
-      '124 at --timeout, and 1 if it could not be asked for.',
+      '124 at --timeout, and 1 if it could not be made or followed.',
   )
   .argument('[pipeline]', "A Pipeline's name, or with --git-url its path in the repository")
   .option('-n, --namespace <name>', "The request's namespace; default: the context's")

@@ -14,13 +14,14 @@ function hasEnded({ phase }: Progress): boolean {
 
 /**
  * Polls until the request has ended. A way that does not work at the start is an error; once the
- * request exists, an outage is only waited out.
+ * request may exist, an outage is only waited out.
  */
 export async function follow(route: Route, timeoutMs: number): Promise<Progress> {
   const signal =
     timeoutMs > 0 ? AbortSignal.timeout(Math.ceil(timeoutMs)) : new AbortController().signal;
   const tell = progressNotes();
   let last: Progress | undefined;
+  let mayExist = false;
   for (
     let pauseMs = FIRST_POLL_MS;
     !signal.aborted;
@@ -32,14 +33,15 @@ export async function follow(route: Route, timeoutMs: number): Promise<Progress>
       tell(`${last.namespace}/${last.name} is ${last.phase.toLowerCase()}`);
     } catch (error) {
       if (signal.reason) break;
-      if (!last || !route.isTransient(error)) throw error;
+      mayExist ||= last !== undefined || route.mayHaveCreated(error);
+      if (!mayExist || !route.isTransient(error)) throw error;
       tell(`${(error as Error).message}; trying again`);
     }
     await delay(pauseMs, undefined, { signal }).catch(() => undefined);
   }
   const left = last
     ? `${last.namespace}/${last.name}, which is left ${last.phase.toLowerCase()}`
-    : 'an answer';
+    : 'an answer; the request may have been made';
   throw new CommandError(`timed out waiting for ${left}`, EXIT_TIMED_OUT);
 }
 

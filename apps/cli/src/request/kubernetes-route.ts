@@ -2,46 +2,41 @@ import { hash } from 'node:crypto';
 import { InternalRequest, phaseOf } from '@keelson/apis/konflux';
 import {
   ApiError,
-  Client,
   ConnectionError,
   findCondition,
   isAlreadyExists,
   jsonEqual,
-  loadConnection,
 } from '@keelson/kube';
+import { type ClusterOptions, openCluster } from '../open-cluster.ts';
 import type { Order, Route } from './route.ts';
 
-export interface KubernetesOptions {
-  readonly kubeconfig?: string | undefined;
-  readonly context?: string | undefined;
-}
-
 /** Creates an InternalRequest on the cluster that the controller watches. */
-export function kubernetesRoute(order: Order, { kubeconfig, context }: KubernetesOptions): Route {
-  const connection = loadConnection({ path: kubeconfig, context });
-  const client = new Client(connection);
-  const namespace = order.namespace ?? connection.namespace ?? 'default';
+export function kubernetesRoute(order: Order, options: ClusterOptions): Route {
+  const { client, namespace } = openCluster(options);
   // Not generateName: a create whose answer is lost must not run the pipeline twice.
   const name = `request-${hash('sha256', order.key).slice(0, 20)}`;
+  let hasSentCreate = false;
 
-  async function create(signal: AbortSignal): Promise<void> {
+  const find = (signal: AbortSignal): Promise<InternalRequest | undefined> =>
+    client.get(InternalRequest, { namespace, name }, { signal });
+
+  async function create(signal: AbortSignal): Promise<InternalRequest | undefined> {
     const { apiVersion, kind } = InternalRequest;
     const metadata = { namespace, name, labels: order.labels };
+    const request = { apiVersion, kind, metadata, spec: order.spec };
+    hasSentCreate = true;
     try {
-      await client.create(
-        InternalRequest,
-        { apiVersion, kind, metadata, spec: order.spec },
-        { signal },
-      );
+      return await client.create(InternalRequest, request, { signal });
     } catch (error) {
-      if (!isAlreadyExists(error)) throw error;
+      if (isAlreadyExists(error)) return find(signal);
+      throw error;
     }
   }
 
   return {
     async poll(started, signal) {
-      if (!started) await create(signal);
-      const request = await client.get(InternalRequest, { namespace, name }, { signal });
+      // Reading first shows that the way works, while a failure still means that nothing was made.
+      const request = (await find(signal)) ?? (started ? undefined : await create(signal));
       if (request && !started && !jsonEqual(request.spec, order.spec)) {
         throw new Error(
           `${namespace}/${name} exists for this key with another spec: use a new --key, or delete it`,
@@ -58,6 +53,7 @@ export function kubernetesRoute(order: Order, { kubeconfig, context }: Kubernete
     isTransient: (error) =>
       error instanceof ConnectionError ||
       (error instanceof ApiError && (error.code === 429 || error.code >= 500)),
+    mayHaveCreated: () => hasSentCreate,
     close: () => client.close(),
   };
 }

@@ -21,6 +21,7 @@ export async function natsRoute(
     }),
     isTransient: (error) =>
       error instanceof CallError && error.reason !== 'Refused' && error.reason !== 'Invalid',
+    mayHaveCreated: (error) => error instanceof CallError && error.inDoubt,
     close: () => bus.close(),
   };
 }

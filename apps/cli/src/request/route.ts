@@ -20,5 +20,7 @@ export interface Route {
   poll(started: boolean, signal: AbortSignal): Promise<Progress>;
   /** Whether a failed poll may work the next time. */
   isTransient(error: unknown): boolean;
+  /** Whether a failed poll may have made the request all the same. */
+  mayHaveCreated(error: unknown): boolean;
   close(): Promise<void> | void;
 }
