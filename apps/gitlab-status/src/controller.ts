@@ -6,21 +6,18 @@ import { ensureTLSPolicyIsObserved } from './operations/ensure-tls-policy-is-obs
 import { ensureWorkloadsAreObserved } from './operations/ensure-workloads-are-observed.ts';
 import type { Service } from './service.ts';
 import { gitlabKey } from './state.ts';
-import { triggers } from './triggers.ts';
+import { gitlabTriggers } from './triggers.ts';
 import { gitlabs } from './views.ts';
 
 export function gitlabController(service: Service): ControllerDefinition {
   const { cluster, events, prober } = service;
   return {
     name: 'gitlab',
-    triggers: triggers(service),
+    triggers: gitlabTriggers(service),
     // A status that could not be written must not stay stale for long after the cause has passed.
     backoff: { firstMs: 5, maxMs: 10_000 },
     task: pipeline('gitlab', [
-      load(cluster, gitlabs, gitlabKey, {
-        whenGone: (key) => prober.forget(key),
-        whenInvalid: (gitlab, problem) => events.warning(gitlab, 'InvalidSpec', problem),
-      }),
+      load(cluster, gitlabs, gitlabKey, { events, whenGone: (key) => prober.forget(key) }),
       ensureWorkloadsAreObserved(service),
       ensureBackendsAreProbed(service),
       ensureTLSPolicyIsObserved(service),

@@ -4,34 +4,21 @@ import { untilAborted } from '@keelson/tasks';
 import { describeGitLab } from './announce.ts';
 import { gitlabController } from './controller.ts';
 import { flags } from './flags.ts';
-import { probeCounter, registerMetrics } from './metrics.ts';
-import { Prober } from './probe/prober.ts';
-import { checkReadiness } from './serve.ts';
+import { checkGitLab } from './serve.ts';
+import { createService } from './service.ts';
 import { gitlabs } from './views.ts';
 
 await runOperator({
   name: 'gitlab-status',
   description: 'Reports the state of each GitLab release, and the root cause when it is not ready.',
   flags,
-  setUp(operator, flags) {
-    const { cluster, events, registry } = operator;
-    const instances = cluster.cache(gitlabs);
-    registerMetrics(registry, () => instances.list());
+  setUp(operator, settings) {
+    const bus = joinBus(operator, settings);
+    const service = createService(operator, bus);
+    operator.control(gitlabController(service));
+    operator.whileLeading((signal) => untilAborted(signal).then(() => service.prober.stop()));
 
-    const probes = probeCounter(registry);
-    const prober = new Prober(({ outcome }) => probes.inc({ outcome }));
-    operator.whileLeading(async (signal) => {
-      await untilAborted(signal);
-      prober.stop();
-    });
-
-    const bus = joinBus(operator, flags);
-    bus.announce(instances, describeGitLab);
-    bus.serve(checkGate.GitLab, ({ name }, { namespace, signal }) =>
-      checkReadiness(cluster, { namespace, name }, signal),
-    );
-
-    const policies = bus.follow('TLSPolicy');
-    operator.control(gitlabController({ cluster, events, prober, policies }));
+    bus.announce(service.cluster.cache(gitlabs), describeGitLab);
+    bus.serve(checkGate.GitLab, (gate, call) => checkGitLab(service, gate, call));
   },
 });

@@ -17,7 +17,7 @@ import {
   waitingFor,
 } from './decisions/release.fixture.ts';
 import { unobserved } from './decisions/status.ts';
-import { probeCounter, registerMetrics } from './metrics.ts';
+import { registerMetrics } from './metrics.ts';
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
 
@@ -69,8 +69,7 @@ describe('the manual', () => {
       COMPONENT_NAMES.map((name) => [name, COMPONENTS[name].app]),
     );
     const registry = new Registry();
-    registerMetrics(registry, () => []);
-    probeCounter(registry);
+    registerMetrics(registry, { list: () => [] });
     expect(named(/^keelson_/)).toEqual(registry.getMetricsAsArray().map(({ name }) => name));
   });
 });

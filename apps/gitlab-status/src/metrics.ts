@@ -1,33 +1,23 @@
 import type { GitLab } from '@keelson/apis/gitlab';
-import { type GaugeSample, scrapedGauge } from '@keelson/operator';
+import { objectGauges } from '@keelson/operator';
 import { Counter, type Registry } from 'prom-client';
+import type { ProbeResult } from './probe/request.ts';
 
-const PREFIX = 'keelson_gitlab_status';
+export interface Metrics {
+  readonly countProbe: (result: ProbeResult) => void;
+}
 
-export function registerMetrics(registry: Registry, list: () => readonly GitLab[]): void {
-  function gauge(
-    name: string,
-    help: string,
-    labels: string[],
-    read: (gitlab: GitLab) => GaugeSample[],
-  ): void {
-    const labelNames = ['gitlab_namespace', 'gitlab', ...labels];
-    scrapedGauge(registry, `${PREFIX}_${name}`, help, labelNames, () =>
-      list().flatMap((gitlab) => {
-        const own = { gitlab_namespace: gitlab.metadata.namespace, gitlab: gitlab.metadata.name };
-        return read(gitlab).map(([more, value]): GaugeSample => [{ ...own, ...more }, value]);
-      }),
-    );
-  }
+export function registerMetrics(registry: Registry, gitlabs: { list(): GitLab[] }): Metrics {
+  const gauge = objectGauges(registry, 'gitlab', gitlabs);
 
   gauge(
-    'ready',
+    'keelson_gitlab_status_ready',
     '1 while an instance is ready; else 0, also before it has a status.',
     [],
     ({ status }) => [[{}, Number(status?.ready === true)]],
   );
   gauge(
-    'condition',
+    'keelson_gitlab_status_condition',
     'Always 1: each condition, with its status and reason.',
     ['type', 'status', 'reason'],
     (gitlab) =>
@@ -37,7 +27,7 @@ export function registerMetrics(registry: Registry, list: () => readonly GitLab[
       ]),
   );
   gauge(
-    'component_running',
+    'keelson_gitlab_status_component_running',
     '1 while a component runs; 0, with the reason, while it waits.',
     ['component', 'reason'],
     ({ status }) =>
@@ -47,22 +37,20 @@ export function registerMetrics(registry: Registry, list: () => readonly GitLab[
       ]),
   );
   gauge(
-    'version_info',
+    'keelson_gitlab_status_version_info',
     'Always 1: the running version and the one in the spec.',
     ['version', 'spec_version'],
     ({ spec, status }) => [
       [{ version: status?.version ?? '', spec_version: spec?.version ?? '' }, 1],
     ],
   );
-}
 
-export function probeCounter(registry: Registry): Counter<'outcome'> {
-  const counter = new Counter({
-    name: `${PREFIX}_probes_total`,
+  const probes = new Counter({
+    name: 'keelson_gitlab_status_probes_total',
     help: 'Periodic probes of the readiness endpoint, by outcome.',
     labelNames: ['outcome'],
     registers: [registry],
   });
-  for (const outcome of ['Answered', 'Silent', 'Unreachable']) counter.inc({ outcome }, 0);
-  return counter;
+  for (const outcome of ['Answered', 'Silent', 'Unreachable']) probes.inc({ outcome }, 0);
+  return { countProbe: ({ outcome }) => probes.inc({ outcome }) };
 }

@@ -1,5 +1,5 @@
 import { GitLab } from '@keelson/apis/gitlab';
-import type { GateVerdict } from '@keelson/bus';
+import type { CallContext, GateVerdict } from '@keelson/bus';
 import { ApiError, type Cluster, keyOf, type ObjectRef } from '@keelson/kube';
 import { createContext } from '@keelson/tasks';
 import { assemble } from './decisions/installation.ts';
@@ -8,19 +8,20 @@ import { holdUp } from './decisions/verdict.ts';
 import { unknownChecks } from './probe/answer.ts';
 import { planProbe } from './probe/plan.ts';
 import { probe } from './probe/request.ts';
+import type { Service } from './service.ts';
 import { releaseViews } from './views.ts';
 
 /** The caller waits 10 s in all. */
 const PROBE_TIMEOUT_MS = 7000;
 
 /** Whether a rollout may move on, from live reads and a new probe. It writes nothing. */
-export async function checkReadiness(
-  cluster: Cluster,
-  ref: ObjectRef,
-  signal: AbortSignal,
+export async function checkGitLab(
+  { cluster }: Service,
+  { name }: { readonly name: string },
+  { namespace, signal }: CallContext,
 ): Promise<GateVerdict> {
   try {
-    return await judgeAfresh(cluster, ref, signal);
+    return await judgeAfresh(cluster, { namespace, name }, signal);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     return { passed: false, reason: 'ObservationFailed', message: error.message };

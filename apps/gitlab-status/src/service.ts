@@ -1,12 +1,20 @@
-import type { Follower } from '@keelson/bus';
+import type { Bus, Follower } from '@keelson/bus';
 import type { Cluster } from '@keelson/kube';
-import type { Events } from '@keelson/operator';
-import type { Prober } from './probe/prober.ts';
+import type { Events, Operator } from '@keelson/operator';
+import { registerMetrics } from './metrics.ts';
+import { Prober } from './probe/prober.ts';
+import { gitlabs } from './views.ts';
 
-/** What the steps work with. */
+/** What every pass shares. */
 export interface Service {
   readonly cluster: Cluster;
   readonly events: Events;
   readonly prober: Prober;
   readonly policies: Follower;
+}
+
+export function createService({ cluster, events, registry }: Operator, bus: Bus): Service {
+  const metrics = registerMetrics(registry, cluster.cache(gitlabs));
+  const prober = new Prober(metrics.countProbe);
+  return { cluster, events, prober, policies: bus.follow('TLSPolicy') };
 }

@@ -7,7 +7,8 @@ import { gitlabs, releaseKeysOf, releaseViews } from './views.ts';
 /** A timer may fire a little early by the wall clock. */
 const TIMER_SLACK_MS = 100;
 
-export function triggers({ cluster, policies, prober }: Service): Trigger[] {
+/** What starts a pass over a GitLab: its workloads, their caches, its probe and its TLSPolicy. */
+export function gitlabTriggers({ cluster, policies, prober }: Service): Trigger[] {
   const instances = cluster.cache(gitlabs);
   const caches = releaseViews.map((view) => cluster.cache(view));
   const everyKey = (): string[] => instances.list().map(keyOf);

@@ -4,7 +4,7 @@ import { flagName } from '@keelson/operator';
 import { Registry } from 'prom-client';
 import { expect, it } from 'vitest';
 import { configure, flags, limitsOf } from './flags.ts';
-import { RequestMetrics } from './metrics.ts';
+import { registerMetrics } from './metrics.ts';
 
 it.each([
   [{}, {}, 'default'],
@@ -46,7 +46,7 @@ it('the manual lists exactly the flags and the metrics that there are', () => {
   expect(listed(/^\| `(--[-a-z]+)`/gm)).toEqual(own.map(flagName).sort());
 
   const registry = new Registry();
-  new RequestMetrics(registry, {});
+  registerMetrics(registry, {});
   const served = registry.getMetricsAsArray().map(({ name }) => name);
   expect(listed(/^\| `([a-z]+_[a-z_]+)`/gm)).toEqual(served.sort());
 });

@@ -39,7 +39,7 @@ export const flags = {
   zapTimeEncoding: flag.string(''),
 };
 
-export type Flags = CommonFlags & FlagValues<typeof flags>;
+export type Settings = CommonFlags & FlagValues<typeof flags>;
 
 export function serviceNamespaceOf({ SERVICE_NAMESPACE: name = '' }: NodeJS.ProcessEnv): string {
   if (name === '') return 'default';
@@ -53,23 +53,23 @@ export function serviceNamespaceOf({ SERVICE_NAMESPACE: name = '' }: NodeJS.Proc
 }
 
 /** Where upstream's settings decide ours. */
-export function configure(given: Flags, env: NodeJS.ProcessEnv): Partial<CommonFlags> {
+export function configure(settings: Settings, env: NodeJS.ProcessEnv): Partial<CommonFlags> {
   return {
-    leaderElectionNamespace: given.leaderElectionNamespace ?? serviceNamespaceOf(env),
-    logLevel: given.logLevel === 'info' ? (given.zapLogLevel ?? 'info') : given.logLevel,
+    leaderElectionNamespace: settings.leaderElectionNamespace ?? serviceNamespaceOf(env),
+    logLevel: settings.logLevel === 'info' ? (settings.zapLogLevel ?? 'info') : settings.logLevel,
   };
 }
 
-export function limitsOf(given: Flags): Limits {
-  if (given.gitRevisionParam.length > 0 && given.allowedRevision.length === 0) {
+export function limitsOf(settings: Settings): Limits {
+  if (settings.gitRevisionParam.length > 0 && settings.allowedRevision.length === 0) {
     throw new UsageError('--git-revision-param limits nothing by itself: add --allowed-revision');
   }
   return {
-    resolvers: given.allowedResolver,
-    revisions: given.allowedRevision,
-    serviceAccounts: given.allowedServiceAccount,
-    urlParams: given.gitUrlParam,
-    revisionParams: given.gitRevisionParam,
+    resolvers: settings.allowedResolver,
+    revisions: settings.allowedRevision,
+    serviceAccounts: settings.allowedServiceAccount,
+    urlParams: settings.gitUrlParam,
+    revisionParams: settings.gitRevisionParam,
   };
 }
 

@@ -3,7 +3,7 @@ import { runOperator } from '@keelson/operator';
 import { describeRequest } from './announce.ts';
 import { requestController } from './controller.ts';
 import { configure, flags, serviceNamespaceOf } from './flags.ts';
-import { pipelineCallHandler } from './serve.ts';
+import { startOrFindRequest } from './serve.ts';
 import { createService } from './service.ts';
 import { sweepController } from './sweep.ts';
 import { warnAboutConfig } from './warn-about-config.ts';
@@ -14,14 +14,14 @@ await runOperator({
     'Runs a Tekton pipeline for each InternalRequest. The config, the runs and the Lease are in the namespace SERVICE_NAMESPACE (default: default).',
   flags,
   configure,
-  setUp(operator, given, env) {
-    const service = createService(operator, given, serviceNamespaceOf(env));
+  setUp(operator, settings, env) {
+    const bus = joinBus(operator, settings);
+    const service = createService(operator, settings, serviceNamespaceOf(env));
     operator.control(requestController(service));
     operator.control(sweepController(service));
     operator.whileRunning(warnAboutConfig(service, operator.logger));
 
-    const bus = joinBus(operator, given);
     bus.announce(service.caches.requests, describeRequest);
-    bus.serve(runPipeline, pipelineCallHandler(service, given.acceptCallsFrom));
+    bus.serve(runPipeline, (request, call) => startOrFindRequest(service, request, call));
   },
 });

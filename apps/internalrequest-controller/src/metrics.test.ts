@@ -1,11 +1,11 @@
 import { Registry } from 'prom-client';
 import { expect, it } from 'vitest';
-import { RequestMetrics } from './metrics.ts';
+import { registerMetrics } from './metrics.ts';
 import { aRequest, pipeline } from './objects.fixture.ts';
 
 async function valuesAfter(requests, name = 'internal_request_attempt_total') {
   const registry = new Registry();
-  const metrics = new RequestMetrics(registry, { lookup: () => [] });
+  const metrics = registerMetrics(registry, { lookup: () => [] });
   for (const request of requests) metrics.count(request);
   return (await registry.getSingleMetric(name).get()).values;
 }

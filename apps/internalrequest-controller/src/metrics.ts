@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type InternalRequest, phaseOf, type RequestPhase } from '@keelson/apis/konflux';
-import { truncate } from '@keelson/kube';
+import { type Stored, truncate } from '@keelson/kube';
 import { scrapedGauge } from '@keelson/operator';
 import { Counter, Histogram, type Registry } from 'prom-client';
 import type { Caches } from './views.ts';
@@ -10,72 +10,78 @@ const LABELS = ['request', 'namespace', 'reason', 'succeeded'] as const;
 const MAX_PIPELINE_NAMES = 500;
 const MAX_NAME_BYTES = 100;
 
+export interface Metrics {
+  /** Call it once, when the request's outcome has been stored. */
+  readonly count: (request: InternalRequest) => void;
+}
+
 /** The `internal_request_*` names are upstream's, so that its dashboards keep working. */
-export class RequestMetrics {
-  readonly #attempts: Counter<(typeof LABELS)[number]>;
-  readonly #durations: Histogram<(typeof LABELS)[number]>;
-  readonly #pipelineNames = new Set<string>();
+export function registerMetrics(registry: Registry, requests: Caches['requests']): Metrics {
+  const registers = [registry];
+  const attempts = new Counter({
+    name: 'internal_request_attempt_total',
+    help: 'Requests that have completed.',
+    labelNames: LABELS,
+    registers,
+  });
+  const durations = new Histogram({
+    name: 'internal_request_attempt_duration_seconds',
+    help: 'The time from the start of a run to its recorded outcome.',
+    labelNames: LABELS,
+    buckets: [10, 20, 40, 60, 150, 300, 450, 900, 1800, 3600],
+    registers,
+  });
+  registerGauges(registry, requests);
 
-  constructor(registry: Registry, requests: Caches['requests']) {
-    const registers = [registry];
-    const inPhase = (phase: RequestPhase): ReturnType<typeof requests.lookup> =>
-      requests.lookup('phase', phase).filter(({ metadata }) => !metadata.deletionTimestamp);
-    const gauge = (name: string, help: string, read: () => number): void =>
-      scrapedGauge(registry, name, help, [], () => [[{}, read()]]);
-
-    this.#attempts = new Counter({
-      name: 'internal_request_attempt_total',
-      help: 'Requests that have completed.',
-      labelNames: LABELS,
-      registers,
-    });
-    this.#durations = new Histogram({
-      name: 'internal_request_attempt_duration_seconds',
-      help: 'The time from the start of a run to its recorded outcome.',
-      labelNames: LABELS,
-      buckets: [10, 20, 40, 60, 150, 300, 450, 900, 1800, 3600],
-      registers,
-    });
-    gauge(
-      'internal_request_attempt_concurrent_requests',
-      'Requests that are running.',
-      () => inPhase('Running').length,
-    );
-    gauge(
-      'keelson_internalrequest_waiting_requests',
-      'Requests that have been neither started nor rejected.',
-      () => inPhase('Waiting').length,
-    );
-    gauge(
-      'keelson_internalrequest_longest_wait_seconds',
-      'The age of the oldest waiting request.',
-      () =>
-        inPhase('Waiting')
-          .map(({ metadata }) => (Date.now() - Date.parse(metadata.creationTimestamp)) / 1000)
-          .reduce((longest, age) => Math.max(longest, age), 0),
-    );
-  }
-
-  count(request: InternalRequest): void {
-    const reason = phaseOf(request);
-    const labels = {
-      request: this.#bounded(pipelineNameOf(request), reason),
-      namespace: request.metadata.namespace,
-      reason,
-      succeeded: String(reason === 'Succeeded'),
-    };
-    this.#attempts.inc(labels);
-    const { startTime, completionTime } = request.status ?? {};
-    if (!startTime || !completionTime) return;
-    this.#durations.observe(labels, (Date.parse(completionTime) - Date.parse(startTime)) / 1000);
-  }
-
-  /** Anyone can have a request rejected, so those may use up only half of the names. */
-  #bounded(name: string, reason: RequestPhase): string {
+  const pipelineNames = new Set<string>();
+  // Anyone can have a request rejected, so those may use up only half of the names.
+  const bounded = (name: string, reason: RequestPhase): string => {
     const room = reason === 'Rejected' ? MAX_PIPELINE_NAMES / 2 : MAX_PIPELINE_NAMES;
-    if (this.#pipelineNames.size < room) this.#pipelineNames.add(name);
-    return this.#pipelineNames.has(name) ? name : 'other';
-  }
+    if (pipelineNames.size < room) pipelineNames.add(name);
+    return pipelineNames.has(name) ? name : 'other';
+  };
+
+  return {
+    count(request) {
+      const reason = phaseOf(request);
+      const labels = {
+        request: bounded(pipelineNameOf(request), reason),
+        namespace: request.metadata.namespace,
+        reason,
+        succeeded: String(reason === 'Succeeded'),
+      };
+      attempts.inc(labels);
+      const { startTime, completionTime } = request.status ?? {};
+      if (!startTime || !completionTime) return;
+      durations.observe(labels, (Date.parse(completionTime) - Date.parse(startTime)) / 1000);
+    },
+  };
+}
+
+function registerGauges(registry: Registry, requests: Caches['requests']): void {
+  const inPhase = (phase: RequestPhase): Stored<InternalRequest>[] =>
+    requests.lookup('phase', phase).filter(({ metadata }) => !metadata.deletionTimestamp);
+  const gauge = (name: string, help: string, read: () => number): void =>
+    scrapedGauge(registry, name, help, [], () => [[{}, read()]]);
+
+  gauge(
+    'internal_request_attempt_concurrent_requests',
+    'Requests that are running.',
+    () => inPhase('Running').length,
+  );
+  gauge(
+    'keelson_internalrequest_waiting_requests',
+    'Requests that have been neither started nor rejected.',
+    () => inPhase('Waiting').length,
+  );
+  gauge(
+    'keelson_internalrequest_longest_wait_seconds',
+    'The age of the oldest waiting request.',
+    () =>
+      inPhase('Waiting')
+        .map(({ metadata }) => (Date.now() - Date.parse(metadata.creationTimestamp)) / 1000)
+        .reduce((longest, age) => Math.max(longest, age), 0),
+  );
 }
 
 function pipelineNameOf({ spec }: InternalRequest): string {

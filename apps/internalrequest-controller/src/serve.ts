@@ -22,42 +22,40 @@ import type { Service } from './service.ts';
  * Answers the bus's RunPipeline call. It only creates or finds an ordinary request, so the allow
  * list and every limit apply, and a call that is sent twice runs nothing twice.
  */
-export function pipelineCallHandler(
-  { remote, serves }: Service,
-  acceptCallsFrom: readonly string[],
-): (call: PipelineCall, context: CallContext) => Promise<PipelineProgress> {
-  return async (call, { caller, namespace, signal }) => {
-    if (!acceptCallsFrom.includes(caller)) {
-      const fix = `Start the internalrequest-controller with --accept-calls-from ${caller}`;
-      throw new CallError('Refused', `Calls from the cluster "${caller}" are not accepted. ${fix}`);
-    }
-    if (!serves(namespace)) {
-      const fix = `Start the internalrequest-controller with --watch-namespace ${namespace}`;
-      throw new CallError('Refused', `The namespace "${namespace}" is not served. ${fix}`);
-    }
-    if (call.key === '')
-      throw new CallError('Invalid', 'The call has no key. Give each run its own');
+export async function startOrFindRequest(
+  { remote, watches, callers }: Service,
+  call: PipelineCall,
+  { caller, namespace, signal }: CallContext,
+): Promise<PipelineProgress> {
+  if (!callers.includes(caller)) {
+    const fix = `Start the internalrequest-controller with --accept-calls-from ${caller}`;
+    throw new CallError('Refused', `Calls from the cluster "${caller}" are not accepted. ${fix}`);
+  }
+  if (!watches(namespace)) {
+    const fix = `Start the internalrequest-controller with --watch-namespace ${namespace}`;
+    throw new CallError('Refused', `The namespace "${namespace}" is not served. ${fix}`);
+  }
+  if (call.key === '') throw new CallError('Invalid', 'The call has no key. Give each run its own');
 
-    const context = createContext({ signal });
-    const wanted = requestFor(call, caller, namespace);
-    // Read live: a cache that is behind would pass for a request that has vanished.
-    const request =
-      (await remote.loader.live.get(InternalRequest, wanted.metadata, context)) ??
-      (call.started ? undefined : await create(remote, wanted, context));
-    if (!request) {
-      const { name } = wanted.metadata;
-      const message = `The InternalRequest ${namespace}/${name} was started, and has been deleted`;
-      return { name, phase: 'Vanished', message, results: {} };
-    }
-    // Someone else's request under this name must not pass for the caller's.
-    if (!call.started && !jsonEqual(request.spec, wanted.spec)) {
-      throw new CallError(
-        'Invalid',
-        `The InternalRequest ${namespace}/${request.metadata.name} exists for this key with another spec. Use a new key, or delete it`,
-      );
-    }
-    return progressOf(request);
-  };
+  const context = createContext({ signal });
+  const wanted = requestFor(call, caller, namespace);
+  // Read live: a cache that is behind would pass for a request that has vanished.
+  const request =
+    (await remote.loader.live.get(InternalRequest, wanted.metadata, context)) ??
+    (call.started ? undefined : await create(remote, wanted, context));
+  if (!request) {
+    const { name } = wanted.metadata;
+    const message = `The InternalRequest ${namespace}/${name} was started, and has been deleted`;
+    return { name, phase: 'Vanished', message, results: {} };
+  }
+  // Someone else's request under this name must not pass for the caller's.
+  if (!call.started && !jsonEqual(request.spec, wanted.spec)) {
+    throw new CallError(
+      'Invalid',
+      `The InternalRequest ${namespace}/${request.metadata.name} exists for this key with another spec. Use a new key, or delete it`,
+    );
+  }
+  return progressOf(request);
 }
 
 function requestFor(call: PipelineCall, caller: string, namespace: string): InternalRequest {

@@ -2,8 +2,8 @@ import { type Cluster, loadConnection } from '@keelson/kube';
 import type { Operator } from '@keelson/operator';
 import type { Limits } from './decisions/admission.ts';
 import { type ControllerMark, markOf } from './decisions/run-ownership.ts';
-import { type Flags, limitsOf } from './flags.ts';
-import { RequestMetrics } from './metrics.ts';
+import { limitsOf, type Settings } from './flags.ts';
+import { type Metrics, registerMetrics } from './metrics.ts';
 import { RunQueue } from './run-queue.ts';
 import { VanishedRuns } from './vanished-runs.ts';
 import { type Caches, type LocalKinds, type RemoteKinds, type Views, viewsIn } from './views.ts';
@@ -21,19 +21,21 @@ export interface Service {
   readonly namespace: string;
   readonly mark: ControllerMark;
   /** Whether the requests of a remote namespace are ours. */
-  readonly serves: (namespace: string) => boolean;
+  readonly watches: Operator['watches'];
   readonly limits: Limits;
+  /** The clusters that may start pipelines over the bus. */
+  readonly callers: readonly string[];
   readonly queue: RunQueue;
   readonly vanishedRuns: VanishedRuns;
-  readonly metrics: RequestMetrics;
+  readonly metrics: Metrics;
 }
 
-export function createService(operator: Operator, flags: Flags, namespace: string): Service {
-  const path = flags.remoteClusterConfigFile;
+export function createService(operator: Operator, settings: Settings, namespace: string): Service {
+  const path = settings.remoteClusterConfigFile;
   const local: Cluster<LocalKinds> = operator.cluster;
   const remote = operator.connect<RemoteKinds>('remote', {
     kubeconfig: path,
-    requestsPerSecond: flags.remoteClusterQps || undefined,
+    requestsPerSecond: settings.remoteClusterQps || undefined,
   });
   const views = viewsIn(namespace);
   const caches = {
@@ -41,7 +43,7 @@ export function createService(operator: Operator, flags: Flags, namespace: strin
     runs: local.cache(views.runs),
     configs: local.cache(views.configs),
   };
-  const { watchNamespace, maxConcurrentRuns, maxConcurrentRunsPerNamespace } = flags;
+  const { maxConcurrentRuns, maxConcurrentRunsPerNamespace } = settings;
   const caps = { overall: maxConcurrentRuns, perNamespace: maxConcurrentRunsPerNamespace };
   return {
     remote,
@@ -49,11 +51,12 @@ export function createService(operator: Operator, flags: Flags, namespace: strin
     views,
     caches,
     namespace,
-    mark: markOf(flags.leaderElectionId, path && loadConnection({ path }).cluster.server),
-    serves: (name) => watchNamespace.length === 0 || watchNamespace.includes(name),
-    limits: limitsOf(flags),
+    mark: markOf(settings.leaderElectionId, path && loadConnection({ path }).cluster.server),
+    watches: operator.watches,
+    limits: limitsOf(settings),
+    callers: settings.acceptCallsFrom,
     queue: new RunQueue(caps, caches),
     vanishedRuns: new VanishedRuns(caches),
-    metrics: new RequestMetrics(operator.registry, caches.requests),
+    metrics: registerMetrics(operator.registry, caches.requests),
   };
 }

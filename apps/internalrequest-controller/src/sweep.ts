@@ -34,11 +34,12 @@ export function sweepController(service: Service): ControllerDefinition {
 }
 
 /** Only runs with our own mark: another controller's requests are on a cluster we cannot see. */
-function seemsOrphaned({ mark, caches, serves }: Service, run: PipelineRun): boolean {
+function seemsOrphaned({ mark, caches, watches }: Service, run: PipelineRun): boolean {
   if (!bearsMark(run, mark)) return false;
   return requestKeysOf(run).some(
     (key) =>
-      serves(refOf(key).namespace ?? '') && caches.requests.get(key)?.metadata.uid !== stampOf(run),
+      watches(refOf(key).namespace ?? '') &&
+      caches.requests.get(key)?.metadata.uid !== stampOf(run),
   );
 }
 

@@ -1,31 +1,34 @@
-import { type GaugeSample, scrapedGauge } from '@keelson/operator';
+import type { TLSPolicy } from '@keelson/apis/kuadrant';
+import type { Cache, Stored } from '@keelson/kube';
+import { objectGauges, scrapedGauge } from '@keelson/operator';
 import { Counter, type Registry } from 'prom-client';
 import { describePolicy } from './announce.ts';
-import type { Service } from './service.ts';
-import { policies } from './views.ts';
+import type { Facts } from './decisions/acceptance.ts';
 
 /** All are worked out when they are scraped. The `kuadrant_` ones keep Kuadrant's dashboards working. */
-export function registerMetrics(registry: Registry, { cluster, watched }: Service): void {
+export function registerMetrics(
+  registry: Registry,
+  policies: Cache<Stored<TLSPolicy>>,
+  watched: Facts,
+): void {
   const gauge = scrapedGauge.bind(undefined, registry);
-  const cache = cluster.cache(policies);
+  const policyGauge = objectGauges(registry, 'policy', policies);
   const kind = 'TLSPolicy';
-  const notEnforced = (): GaugeSample[] =>
-    cache.list().flatMap((policy): GaugeSample[] => {
-      const { health, reason = 'Reconciling' } = describePolicy(policy) ?? {};
-      const { namespace, name } = policy.metadata;
-      return health === 'Ready' ? [] : [[{ policy_namespace: namespace, policy: name, reason }, 1]];
-    });
 
-  gauge('kuadrant_policies_total', 'Policies, by kind.', ['kind'], () => [[{ kind }, cache.size]]);
+  gauge('kuadrant_policies_total', 'Policies, by kind.', ['kind'], () => [
+    [{ kind }, policies.size],
+  ]);
   gauge(
     'kuadrant_policies_enforced',
     'Policies, by whether they are enforced.',
     ['kind', 'status'],
     () => {
-      const count = notEnforced().length;
+      const count = policies
+        .list()
+        .filter((each) => describePolicy(each)?.health === 'Ready').length;
       return [
-        [{ kind, status: 'true' }, cache.size - count],
-        [{ kind, status: 'false' }, count],
+        [{ kind, status: 'true' }, count],
+        [{ kind, status: 'false' }, policies.size - count],
       ];
     },
   );
@@ -38,11 +41,14 @@ export function registerMetrics(registry: Registry, { cluster, watched }: Servic
     ['controller'],
     () => [[{ controller: 'tls_policies' }, Number(watched.missing.length === 0)]],
   );
-  gauge(
+  policyGauge(
     'keelson_tls_controller_policy_not_enforced',
     '1 for each TLSPolicy that is not enforced.',
-    ['policy_namespace', 'policy', 'reason'],
-    notEnforced,
+    ['reason'],
+    (policy) => {
+      const { health, reason = 'Reconciling' } = describePolicy(policy) ?? {};
+      return health === 'Ready' ? [] : [[{ reason }, 1]];
+    },
   );
   new Counter({
     name: 'keelson_tls_controller_nodes_visited_total',

@@ -1,8 +1,8 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
-import type { GateVerdict } from '@keelson/bus';
+import type { CallContext, GateVerdict } from '@keelson/bus';
 import { keyOf, type ObjectRef } from '@keelson/kube';
-import type { RuntimeContext } from '@keelson/tasks';
+import { createContext } from '@keelson/tasks';
 import pMap from 'p-map';
 import { missingDependencies, type Facts } from './decisions/acceptance.ts';
 import { assess, type Assessment } from './decisions/assessment.ts';
@@ -20,9 +20,9 @@ const MAX_READS_AT_ONCE = 8;
  * or Certificates, so all of those are read live and judged afresh.
  */
 export async function checkPolicy(
-  ref: ObjectRef & { readonly namespace: string },
-  { cluster, watched }: Service,
-  context: RuntimeContext,
+  { cluster, watched, watches }: Service,
+  { name }: { readonly name: string },
+  { namespace, signal }: CallContext,
 ): Promise<GateVerdict> {
   const { graph, missing } = watched;
   if (missing.length > 0) {
@@ -30,17 +30,18 @@ export async function checkPolicy(
     return { passed: false, reason, message };
   }
 
-  if (!watched.covers(ref.namespace)) {
-    const message = `The tls-controller does not watch the namespace ${ref.namespace}: add it to watchNamespaces`;
+  if (!watches(namespace)) {
+    const message = `The tls-controller does not watch the namespace ${namespace}: add it to watchNamespaces`;
     return { passed: false, reason: 'NotWatched', message };
   }
 
+  const ref = { namespace, name };
   const known = graph.get(idOf(TLSPolicy, ref));
   const snapshot = new Snapshot(
     graph,
     known ? [scopeAround(graph, known)] : [],
     cluster.loader,
-    context,
+    createContext({ signal }),
   );
   const facts = { graph: snapshot.graph, missing };
   await snapshot.refreshPolicy(ref);

@@ -21,7 +21,7 @@ import { ensureWorksAreLabelled } from './operations/ensure-works-are-labelled.t
 import { ensureWorksAreRemoved } from './operations/ensure-works-are-removed.ts';
 import type { Service } from './service.ts';
 import { bundleKey } from './state.ts';
-import { gateTrigger, hubTriggers } from './triggers.ts';
+import { bundleTriggers } from './triggers.ts';
 import { bundles } from './views.ts';
 
 /** A pass decides everything, stores that in the status, and only then writes to clusters. */
@@ -29,14 +29,11 @@ export function bundleController(service: Service): ControllerDefinition {
   const { hub, events, memories } = service;
   return {
     name: 'workbundle',
-    triggers: [...hubTriggers(service), gateTrigger(service)],
+    triggers: bundleTriggers(service),
     // A rollout's clocks wait for a failed pass to be tried again.
     backoff: { firstMs: 5, maxMs: 30_000 },
-    task: pipeline('reconcileBundle', [
-      load(hub, bundles, bundleKey, {
-        whenGone: (key) => void memories.delete(key),
-        whenInvalid: (bundle, problem) => events.warning(bundle, 'InvalidSpec', problem),
-      }),
+    task: pipeline('workbundle', [
+      load(hub, bundles, bundleKey, { events, whenGone: (key) => void memories.delete(key) }),
       ensureWorksAreLabelled(service),
       ensurePassIsPrepared(service),
       ensureFinalizer({

@@ -1,11 +1,13 @@
 import type { Bus } from '@keelson/bus';
 import type { Cluster } from '@keelson/kube';
-import type { WorkApplier } from '@keelson/manifestwork';
-import type { Events } from '@keelson/operator';
+import { WorkApplier } from '@keelson/manifestwork';
+import type { Events, Operator } from '@keelson/operator';
 import type { Settings } from './flags.ts';
 import type { BundleMemory } from './memory.ts';
+import { registerMetrics } from './metrics.ts';
+import { bundles, works } from './views.ts';
 
-/** What the steps work with, for the life of the process. */
+/** What every pass shares. */
 export interface Service {
   readonly hub: Cluster;
   readonly bus: Bus;
@@ -14,4 +16,11 @@ export interface Service {
   readonly settings: Settings;
   /** By the bundle's key. */
   readonly memories: Map<string, BundleMemory>;
+}
+
+export function createService(operator: Operator, settings: Settings, bus: Bus): Service {
+  const { cluster: hub, events, registry } = operator;
+  const applier = WorkApplier.forClient(hub.client, hub.cache(works));
+  registerMetrics(registry, hub.cache(bundles));
+  return { hub, bus, events, applier, settings, memories: new Map() };
 }

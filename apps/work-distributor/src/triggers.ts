@@ -7,8 +7,9 @@ import { gateKeyOf } from './gates.ts';
 import type { Service } from './service.ts';
 import * as views from './views.ts';
 
-/** Maps each change on the hub to the bundles that it concerns. */
-export function hubTriggers({ hub }: Service): Trigger[] {
+/** What starts a pass over a bundle: a change on the hub that concerns it, or news of a gate. */
+export function bundleTriggers(service: Service): Trigger[] {
+  const { hub } = service;
   const bundles = hub.cache(views.bundles);
   const bundlesBy = (...query: Parameters<typeof bundles.lookup>): string[] =>
     bundles.lookup(...query).map(keyOf);
@@ -37,6 +38,7 @@ export function hubTriggers({ hub }: Service): Trigger[] {
     changesTo(hub.cache(views.decisions), {
       map: (decision) => bundlesBy('placement', views.placementOf(decision)),
     }),
+    gateTrigger(service),
   ];
 }
 

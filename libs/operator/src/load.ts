@@ -10,13 +10,14 @@ import {
   type Task,
 } from '@keelson/tasks';
 import { reconciledKey } from './controller.ts';
+import type { Events } from './operator.ts';
 import { TerminalError } from './terminal-error.ts';
 
-interface LoadOptions<T> {
+interface LoadOptions {
   /** For forgetting what was kept about the key. */
   readonly whenGone?: (key: string, context: RuntimeContext) => Awaitable<void>;
-  /** For telling the object's author, who may not see our log. */
-  readonly whenInvalid?: (object: T, problem: string, context: RuntimeContext) => Awaitable<void>;
+  /** Gets an `InvalidSpec` warning, for the object's author, who may not see our log. */
+  readonly events?: Events;
 }
 
 /**
@@ -27,7 +28,7 @@ export function load<T extends KubeObject, Cached extends Stored = Stored<T>>(
   { loader }: Pick<Cluster<NoInfer<T>>, 'loader'>,
   view: View<T, Cached>,
   into: StateKey<NoInfer<Cached>>,
-  { whenGone, whenInvalid }: LoadOptions<NoInfer<Cached>> = {},
+  { whenGone, events }: LoadOptions = {},
 ): Task {
   return operation(`load${view.kind.kind}`, async (context) => {
     const key = context.state.get(reconciledKey);
@@ -38,7 +39,7 @@ export function load<T extends KubeObject, Cached extends Stored = Stored<T>>(
     }
     const problem = object.metadata.deletionTimestamp ? undefined : view.kind.validate?.(object);
     if (problem) {
-      await whenInvalid?.(object, problem, context);
+      events?.warning(object, 'InvalidSpec', problem);
       return requeueWithError(new TerminalError(`Mend this ${view.kind.kind}: ${problem}`));
     }
     context.state.set(into, object);

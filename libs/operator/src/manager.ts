@@ -61,6 +61,11 @@ export class Manager implements Operator {
     this.events = new EventRecorder(this.cluster.client, `keelson.dev/${name}`, logger);
   }
 
+  readonly watches = (namespace: string): boolean => {
+    const { watchNamespace } = this.#flags;
+    return watchNamespace.length === 0 || watchNamespace.includes(namespace);
+  };
+
   connect<Kinds extends KubeObject>(name: string, options: ConnectOptions): Cluster<Kinds> {
     const { kubeconfig, namespaces = this.#flags.watchNamespace, requestsPerSecond } = options;
     const connection = kubeconfig ? loadConnection({ path: kubeconfig }) : this.#connection;

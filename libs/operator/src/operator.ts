@@ -28,6 +28,8 @@ export interface Operator {
   readonly cluster: Cluster;
   /** Records on `cluster`. */
   readonly events: Events;
+  /** Whether `--watch-namespace` takes it in. Elsewhere, what a cache lacks may well exist. */
+  readonly watches: (namespace: string) => boolean;
   /** Another cluster, or another client for ours. Its caches count towards readiness too. */
   connect<Kinds extends KubeObject>(name: string, options: ConnectOptions): Cluster<Kinds>;
   /** Its workers start once the caches have synced and this replica leads. */

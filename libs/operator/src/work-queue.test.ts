@@ -69,3 +69,12 @@ it('never runs a key twice at once, and never loses an addition', () => {
   });
   fc.assert(property, { seed: 3 });
 });
+
+it('does not take a delay that is too long for a timer as none', () => {
+  const DAY_MS = 24 * 60 * 60 * 1000;
+  queue.add('a', PRIORITY.change, 90 * DAY_MS);
+  vi.advanceTimersByTime(24 * DAY_MS);
+  expect(takeAll()).toEqual([]);
+  vi.advanceTimersByTime(66 * DAY_MS);
+  expect(takeAll()).toEqual(['a']);
+});

@@ -16,7 +16,7 @@ function graphThatHears(current) {
     }),
     client: { create: async () => hear(current) },
   };
-  const watched = new WatchedGraph(cluster, []);
+  const watched = new WatchedGraph(cluster);
   const queued = [];
   watched.trigger('scopes')((key) => queued.push(key));
   return { watched, queued, hear };

@@ -22,15 +22,12 @@ import { idOf, type GraphObject } from './nodes.ts';
 export class WatchedGraph implements Facts {
   readonly graph = graphOf();
   readonly #cluster: Cluster;
-  readonly #namespaces: readonly string[];
   readonly #dependencies: [Dependency, Pick<Cache, 'installed' | 'onStatusChange'>[]][];
   readonly #events = new EventEmitter<{ work: [Work] }>();
   readonly #sentStatus = new WeakMap<KubeObject, unknown>();
   readonly #creating = new Set<string>();
 
-  /** No namespaces means all of them. */
-  constructor(cluster: Cluster, namespaces: readonly string[]) {
-    this.#namespaces = namespaces;
+  constructor(cluster: Cluster) {
     this.#cluster = cluster;
     const gateways = cluster.cache(views.gateways);
     const certManager = [
@@ -59,11 +56,6 @@ export class WatchedGraph implements Facts {
     return this.#dependencies
       .filter(([, caches]) => caches.some(({ installed }) => !installed))
       .map(([dependency]) => dependency);
-  }
-
-  /** Outside the watched namespaces, what the graph lacks may well exist. */
-  covers(namespace: string): boolean {
-    return this.#namespaces.length === 0 || this.#namespaces.includes(namespace);
   }
 
   /** Queues every key of one sort at the start, and from then on those that a change touches. */

@@ -7,13 +7,13 @@ import { isRoute } from '../graph/nodes.ts';
 import type { Service } from '../service.ts';
 
 /** Says in a route's status which policies affect it. */
-export function ensureRouteIsMarked({ watched }: Service): Task {
+export function ensureRouteIsMarked({ watched, watches }: Service): Task {
   return operation('ensureRouteIsMarked', async (context) => {
     const route = watched.graph.get(context.state.get(reconciledKey));
     if (!route || !isRoute(route)) return stopProcessing();
 
     const { object } = route;
-    const parents = routeParents(watched, route, (namespace) => watched.covers(namespace));
+    const parents = routeParents(watched, route, watches);
     if (jsonEqual(parents, object.status?.parents ?? [])) return continueProcessing();
     const kind = route.kind === 'HTTPRoute' ? HTTPRoute : GRPCRoute;
     await watched.writeStatus<HTTPRoute | GRPCRoute>(

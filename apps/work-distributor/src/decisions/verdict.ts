@@ -1,9 +1,10 @@
 import type { ClusterCounts, ClusterStatus } from '@keelson/apis/keelson';
+import type { Readiness } from '@keelson/operator';
 import { listNames, type Trouble } from './trouble.ts';
 
 /** How the bundle stands. `Stalled` needs a person; `Reconciling` needs only time. */
 export interface Verdict extends Trouble {
-  readonly state: 'Ready' | 'Reconciling' | 'Stalled';
+  readonly state: Readiness['state'];
 }
 
 export const SUSPENDED: Verdict = {
