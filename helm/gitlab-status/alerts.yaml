@@ -44,4 +44,4 @@
   labels:
     severity: warning
   annotations:
-    summary: The {{ $labels.controller }} controller keeps failing, so a GitLab status may be stale.
+    summary: The {{ $labels.controller }} controller keeps failing, so a status may be stale.

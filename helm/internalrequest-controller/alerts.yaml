@@ -1,10 +1,3 @@
-- alert: KeelsonInternalRequestReconcileErrors
-  expr: sum by (controller) (rate(controller_runtime_reconcile_errors_total{$scope}[5m])) > 0
-  for: 15m
-  labels:
-    severity: warning
-  annotations:
-    summary: The {{ $labels.controller }} controller keeps failing.
 - alert: KeelsonInternalRequestsFailing
   expr: >-
     sum(rate(internal_request_attempt_total{$scope,succeeded="false"}[30m]))
@@ -23,3 +16,10 @@
   annotations:
     summary: An InternalRequest has waited more than 15 minutes for its run.
     description: A cap on runs is reached, or the controller's log says why it cannot create one.
+- alert: KeelsonInternalRequestReconcileErrors
+  expr: sum by (controller) (rate(controller_runtime_reconcile_errors_total{$scope}[5m])) > 0
+  for: 15m
+  labels:
+    severity: warning
+  annotations:
+    summary: The {{ $labels.controller }} controller keeps failing, so a status may be stale.

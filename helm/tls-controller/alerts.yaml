@@ -1,15 +1,16 @@
+# The reason is in no alert's labels: a change of reason would start its timer again.
 - alert: KeelsonTLSPolicyNotEnforced
-  expr: max by (policy_namespace, policy, reason) (keelson_tls_controller_policy_not_enforced{$scope,reason!="Overridden"}) > 0
+  expr: max by (policy_namespace, policy) (keelson_tls_controller_policy_not_enforced{$scope,reason!="Overridden"}) > 0
   for: 15m
   labels:
     severity: warning
   annotations:
-    summary: TLSPolicy {{ $labels.policy_namespace }}/{{ $labels.policy }} is not enforced ({{ $labels.reason }}).
+    summary: TLSPolicy {{ $labels.policy_namespace }}/{{ $labels.policy }} is not enforced.
     description: Its listeners may lack a valid certificate. `keelson topology -n {{ $labels.policy_namespace }} tlspolicy/{{ $labels.policy }}` shows what is not ready.
-- alert: KeelsonTLSReconcileErrors
+- alert: KeelsonTLSPolicyReconcileErrors
   expr: sum by (controller) (rate(controller_runtime_reconcile_errors_total{$scope}[5m])) > 0
   for: 15m
   labels:
     severity: warning
   annotations:
-    summary: The {{ $labels.controller }} controller keeps failing.
+    summary: The {{ $labels.controller }} controller keeps failing, so a status may be stale.

@@ -21,10 +21,10 @@
     severity: info
   annotations:
     summary: WorkBundle {{ $labels.bundle_namespace }}/{{ $labels.bundle }} has not reached {{ $value }} offline clusters.
-- alert: KeelsonDistributorReconcileErrors
+- alert: KeelsonBundleReconcileErrors
   expr: sum by (controller) (rate(controller_runtime_reconcile_errors_total{$scope}[5m])) > 0
   for: 15m
   labels:
     severity: warning
   annotations:
-    summary: The {{ $labels.controller }} controller keeps failing.
+    summary: The {{ $labels.controller }} controller keeps failing, so a status may be stale.

@@ -25,6 +25,7 @@ rules:
 {{- fail "gitRevisionParams limits nothing without allowedRevisions: list the revisions" }}
 {{- end }}
 events: false
+# Upstream's, so that one stands by while the other leads.
 leaseName: b548bb9d.redhat.com
 leaseNamespace: {{ quote $namespace }}
 env:

@@ -1,4 +1,5 @@
 {{- define "tls-controller.service" -}}
+# Kuadrant's, so that the two take turns if they ever run in one namespace.
 leaseName: f139389e.kuadrant.io
 rules:
   # `get` is for the live reads before a deletion and for the readiness gate.

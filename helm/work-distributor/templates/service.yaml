@@ -1,9 +1,9 @@
 {{- define "work-distributor.service" -}}
 args:
   - --manifest-limit={{ int64 .Values.manifestLimit }}
-  - --removal-grace-period={{ .Values.removalGracePeriod }}
+  - {{ printf "--removal-grace-period=%s" .Values.removalGracePeriod | quote }}
   {{- range .Values.allowedExecutors }}
-  - --allowed-executor={{ . }}
+  - {{ printf "--allowed-executor=%s" . | quote }}
   {{- end }}
 rules:
   - apiGroups: [keelson.dev]
