@@ -1,7 +1,6 @@
 // For Keelson's own packages. The npm package leaves it out, so no public type may refer to it.
 export { isAvailable, mayBeOverlooked, selectTargets, TargetError } from './targets.ts';
 export type { Inventory, Selection, Target } from './targets.ts';
-export type { StepInput } from './cluster/delivery.ts';
 export { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleLabelOf } from './cluster/naming.ts';
 export { nextStep, type ClusterStep } from './cluster/next-step.ts';
 export { nextRemoval } from './cluster/removal.ts';

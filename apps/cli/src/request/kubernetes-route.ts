@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { InternalRequest, phaseOf } from '@keelson/apis/konflux';
 import {
   ApiError,
@@ -6,6 +5,7 @@ import {
   findCondition,
   isAlreadyExists,
   jsonEqual,
+  shortHash,
 } from '@keelson/kube';
 import { type ClusterOptions, openCluster } from '../open-cluster.ts';
 import type { Order, Route } from './route.ts';
@@ -14,7 +14,7 @@ import type { Order, Route } from './route.ts';
 export function kubernetesRoute(order: Order, options: ClusterOptions): Route {
   const { client, namespace } = openCluster(options);
   // Not generateName: a create whose answer is lost must not run the pipeline twice.
-  const name = `request-${hash('sha256', order.key).slice(0, 20)}`;
+  const name = `request-${shortHash(order.key, 20)}`;
   let hasSentCreate = false;
 
   const find = (signal: AbortSignal): Promise<InternalRequest | undefined> =>

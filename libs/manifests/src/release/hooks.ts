@@ -1,6 +1,6 @@
 import type { Manifest } from '@keelson/apis/ocm';
 
-export const HOOK_EVENTS = ['pre-install', 'pre-upgrade', 'post-install', 'post-upgrade'] as const;
+const HOOK_EVENTS = ['pre-install', 'pre-upgrade', 'post-install', 'post-upgrade'] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];
 
 export interface Hook {
