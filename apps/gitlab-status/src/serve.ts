@@ -16,10 +16,14 @@ const PROBE_TIMEOUT_MS = 7000;
 
 /** Whether a rollout may move on, from live reads and a new probe. It writes nothing. */
 export async function checkGitLab(
-  { cluster }: Service,
+  { cluster, watches }: Service,
   { name }: { readonly name: string },
   { namespace, signal }: CallContext,
 ): Promise<GateVerdict> {
+  if (!watches(namespace)) {
+    const message = `gitlab-status does not watch the namespace ${namespace}: add it to watchNamespaces`;
+    return { passed: false, reason: 'NotWatched', message };
+  }
   try {
     return await judgeAfresh(cluster, { namespace, name }, signal);
   } catch (error) {

@@ -11,10 +11,12 @@ export interface Service {
   readonly events: Events;
   readonly prober: Prober;
   readonly policies: Follower;
+  readonly watches: Operator['watches'];
 }
 
-export function createService({ cluster, events, registry }: Operator, bus: Bus): Service {
+export function createService(operator: Operator, bus: Bus): Service {
+  const { cluster, events, registry, watches } = operator;
   const metrics = registerMetrics(registry, cluster.cache(gitlabs));
   const prober = new Prober(metrics.countProbe);
-  return { cluster, events, prober, policies: bus.follow('TLSPolicy') };
+  return { cluster, events, prober, policies: bus.follow('TLSPolicy'), watches };
 }
