@@ -168,7 +168,6 @@ export const GitLab = customResource({
 });
 
 export type GitLab = ObjectOf<typeof GitLab>;
-export type GitLabSpec = z.input<typeof spec>;
 export type GitLabStatus = z.input<typeof status>;
 export type ComponentStatus = z.input<typeof componentStatus>;
 export type BackendCheck = z.input<typeof backendCheck>;
