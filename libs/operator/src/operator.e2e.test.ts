@@ -122,8 +122,8 @@ describe.concurrent("the guide's operator", () => {
     }
   });
 
-  it('lets an invalid object hurt only itself', async () => {
-    const { start, greet, ready } = await inNamespace();
+  it('lets an invalid object hurt only itself, and tells its author', async () => {
+    const { namespace, start, greet, ready } = await inNamespace();
     await greet('invalid', '');
     await greet('valid');
     const replica = await start();
@@ -132,6 +132,10 @@ describe.concurrent("the guide's operator", () => {
     expect(await replica.metrics()).toContain(
       'terminal_reconcile_errors_total{controller="greeting"} 1',
     );
+    const events = `/apis/events.k8s.io/v1/namespaces/${namespace}/events`;
+    await expect
+      .poll(async () => (await plane.api.get(events)).items, { timeout: 20_000 })
+      .toMatchObject([{ type: 'Warning', reason: 'InvalidSpec', regarding: { name: 'invalid' } }]);
   });
 
   it.each([
