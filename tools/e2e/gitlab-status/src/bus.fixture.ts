@@ -1,27 +1,27 @@
-import { checkGate, connectBus, watchBus } from '@keelson/bus';
 import { GitLab } from '@keelson/apis/gitlab';
+import { checkGate } from '@keelson/bus';
+import { connectPeer } from '@keelson/sandbox';
+import { statesIn } from '@keelson/sandbox/testing';
 import { it, onTestFinished } from 'vitest';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
 import { conditionOf, SETTLED } from './world.fixture.ts';
 
 const NO_SECOND_PROBE = { probe: { interval: '1h' } };
 
-export function bus(world) {
-  async function connect(clusterName, member?) {
-    const peer = await connectBus({ natsUrl: world.sandbox.nats.url, clusterName }, member);
-    onTestFinished(() => peer.close());
-    return peer;
-  }
-
+export function busScenarios(world) {
   async function gateOf({ namespace }) {
-    const hub = await connect('hub');
+    const hub = await connectPeer(world.cluster, 'hub');
     return (name = 'gitlab') =>
       hub.call(checkGate.GitLab, { name }, { cluster: 'edge', namespace });
   }
 
   /** Plays tls-controller on a cluster, with one policy. */
   async function announcePolicy(cluster, metadata) {
-    const peer = await connect(cluster, { service: 'tls-controller', heartbeatIntervalMs: 1000 });
+    const peer = await connectPeer(world.cluster, cluster, {
+      service: 'tls-controller',
+      heartbeatIntervalMs: 1000,
+    });
+    onTestFinished(() => peer.close());
     const listeners = [];
     let policy;
     const cache = {
@@ -44,17 +44,9 @@ export function bus(world) {
 
   it('announces an outage, the recovery and the deletion', async ({ expect }) => {
     const site = await world.site();
-    const watcher = await watchBus(
-      { natsUrl: world.sandbox.nats.url },
-      { info() {}, warn: console.warn },
-    );
-    onTestFinished(() => watcher.close());
-    let latest;
-    void watcher.tap(new Date(0), (event) => {
-      if (event.resource.namespace === site.namespace) latest = event.state;
-    });
+    const states = await statesIn(world.cluster, site.namespace);
     const announces = (state) =>
-      expect.poll(() => latest, { timeout: 60_000 }).toMatchObject(state);
+      expect.poll(() => states.at(-1), { timeout: 60_000 }).toMatchObject(state);
 
     await site.install(release(), gitlab());
     await announces({ service: 'gitlab-status', health: 'Ready', details: { version: '18.9.1' } });

@@ -12,7 +12,7 @@ import {
 } from './manifests.fixture.ts';
 import { componentOf, conditionOf, FAST_PROBE, SETTLED } from './world.fixture.ts';
 
-export function outages(world) {
+export function outageScenarios(world) {
   it('follows pods that die after the install, and their recovery', async ({ expect }) => {
     const site = await world.site();
     await site.install(release(), gitlab({ probe: { interval: '1h' } }));

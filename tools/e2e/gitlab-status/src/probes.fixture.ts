@@ -12,7 +12,7 @@ import { conditionOf, FAST_PROBE, SETTLED } from './world.fixture.ts';
 
 const allExternal = () => [migrations(), webservice(), sidekiq()];
 
-export function probes(world) {
+export function probeScenarios(world) {
   it('names the one shard that fails behind a 200', async ({ expect }) => {
     const site = await world.site();
     await site.install(allExternal(), statefulSet('gitaly', { replicas: 2 }), gitlab(FAST_PROBE));

@@ -1,24 +1,21 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { GitLab } from '@keelson/apis/gitlab';
 import { Pod } from '@keelson/apis/workloads';
-import { upstreamDir } from '@keelson/sandbox';
+import { fromRoot, upstreamDir } from '@keelson/sandbox';
+import { readPage } from '@keelson/sandbox/testing';
 import { it } from 'vitest';
 import { gitlab } from './manifests.fixture.ts';
 import { SETTLED } from './world.fixture.ts';
 
-export function resource(world) {
+export function resourceScenarios(world) {
   it("does what the manual's walk-through says, command by command", async ({ expect }) => {
-    const root = new URL('../../../../', import.meta.url);
-    const manual = await readFile(new URL('docs/gitlab-status.md', root), 'utf8');
     const commands = /kubectl config use-context .*\n([^`]*)/
-      .exec(manual)[1]
+      .exec(readPage('gitlab-status.md'))[1]
       .match(/(?<=^kubectl ).*/gm);
     let output = '';
     for (const command of commands) {
       const args = command.replaceAll("'", '').split(' ');
-      output += await world.cluster.kubectl(args, { cwd: fileURLToPath(root) });
+      output += await world.cluster.kubectl(args, { cwd: fromRoot() });
     }
     expect(output).toMatch(
       /NAME +READY +VERSION +REASON +MESSAGE +AGE\ngitlab +False +18.8.4 +GitalyNotResponding .*memory/,

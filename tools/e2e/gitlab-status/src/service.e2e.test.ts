@@ -1,6 +1,6 @@
 import { GitLab } from '@keelson/apis/gitlab';
 import { describe, expect, it } from 'vitest';
-import { bus } from './bus.fixture.ts';
+import { busScenarios } from './bus.fixture.ts';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
 import { conditionOf, FAST_PROBE, SETTLED, useWorld } from './world.fixture.ts';
 
@@ -123,7 +123,7 @@ describe('the service', () => {
     expect(JSON.stringify(site.statuses({ name: 'new' }))).not.toContain('InstallationNotFound');
   });
 
-  describe('on the bus', () => bus(world));
+  describe('on the bus', () => busScenarios(world));
 
   it('has read only GitLabs and labelled workloads, and written only their status', async () => {
     const requests = (await world.service.requests()).filter(

@@ -11,7 +11,7 @@ import {
   webservice,
 } from './manifests.fixture.ts';
 
-export function standIns(world) {
+export function standInScenarios(world) {
   it('bring up a DaemonSet, and fail a Job that never restarts', async ({ expect }) => {
     const site = await world.site();
     const {

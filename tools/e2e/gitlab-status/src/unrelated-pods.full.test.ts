@@ -1,6 +1,6 @@
 import { GitLab } from '@keelson/apis/gitlab';
 import { Pod } from '@keelson/apis/workloads';
-import { startSandbox } from '@keelson/sandbox';
+import { builtService, startSandbox } from '@keelson/sandbox';
 import pMap from 'p-map';
 import { expect, it, onTestFinished } from 'vitest';
 import { gitlab } from './manifests.fixture.ts';
@@ -21,10 +21,7 @@ it('does no more work, and holds no more memory, among 5,000 unrelated pods', as
   const sandbox = await startSandbox({ clusters: { edge: {} } });
   onTestFinished(() => sandbox.stop());
   const { edge } = sandbox.clusters;
-  const service = await edge.install({
-    chart: 'helm/gitlab-status',
-    bundle: 'apps/gitlab-status/dist/main.js',
-  });
+  const service = await edge.install(builtService('gitlab-status'));
   const namespace = await edge.createNamespace();
   const passes = () => service.metric('controller_runtime_reconcile_total');
 

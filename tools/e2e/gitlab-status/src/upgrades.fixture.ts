@@ -7,7 +7,7 @@ const OLD = { version: '18.9.1' };
 const NEW = { version: '18.10.0' };
 const newMigrations = { labels: { app: 'migrations' }, image: NEW.version };
 
-export function upgrades(world) {
+export function upgradeScenarios(world) {
   /** Jobs are ordered by their creation times, which are whole seconds. */
   async function afterTheSecondOf(site, name) {
     const { metadata } = await world.cluster.get(Job, site.ref(name));

@@ -1,22 +1,18 @@
 import { GitLab } from '@keelson/apis/gitlab';
-import { startSandbox } from '@keelson/sandbox';
+import { builtService } from '@keelson/sandbox';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { useSandbox } from '@keelson/sandbox/testing';
+import { expect } from 'vitest';
 
 export const FAST_PROBE = { probe: { interval: '1s' } };
 
 /** One cluster with the real workload controllers, gitlab-status and its stand-ins, for a whole file. */
 export function useWorld({ nats = false, install = {} } = {}) {
-  const world = { site: () => openSite(world), history: [] };
-  beforeAll(async () => {
-    world.sandbox = await startSandbox({ clusters: { edge: {} }, nats });
-    const cluster = (world.cluster = world.sandbox.clusters.edge);
-    world.service = await cluster.install({
-      chart: 'helm/gitlab-status',
-      bundle: 'apps/gitlab-status/dist/main.js',
-      ...install,
-    });
+  return useSandbox({ clusters: { edge: {} }, nats }, async (world) => {
+    const cluster = world.edge;
+    Object.assign(world, { cluster, history: [], site: () => openSite(world) });
+    world.service = await cluster.install({ ...builtService('gitlab-status'), ...install });
     world.health = await startGitLabHealth(cluster);
     world.kubelet = await startKubelet(cluster, { application: world.health });
     await cluster.startControllers();
@@ -26,11 +22,6 @@ export function useWorld({ nats = false, install = {} } = {}) {
       ),
     );
   });
-  afterEach(({ task }) => {
-    if (task.result?.state === 'fail') console.error(world.sandbox.logs());
-  });
-  afterAll(() => world.sandbox?.stop());
-  return world;
 }
 
 export const conditionOf = (status, type) => status.conditions.find((each) => each.type === type);

@@ -1,14 +1,14 @@
 import { InternalRequest } from '@keelson/apis/konflux';
-import { connectBus, runPipeline, watchBus } from '@keelson/bus';
-import { createContext } from '@keelson/tasks';
+import { runPipeline } from '@keelson/bus';
+import { connectPeer } from '@keelson/sandbox';
+import { statesIn } from '@keelson/sandbox/testing';
 import { expect, it } from 'vitest';
 import { git, held, soon } from './world.fixture.ts';
 
 /** Needs a world with NATS that accepts calls from `hub`. */
 export function busScenarios(world) {
-  async function callerOn(clusterName, onTestFinished, prefix = 'tenant') {
-    const bus = await connectBus({ natsUrl: world.sandbox.nats.url, clusterName });
-    onTestFinished(() => bus.close());
+  async function callerOn(clusterName, prefix = 'tenant') {
+    const bus = await connectPeer(world.hub, clusterName);
     const namespace = await world.hub.createNamespace(prefix);
     const call = ({ params, ...rest } = {}, target = {}) =>
       bus.call(
@@ -19,8 +19,8 @@ export function busScenarios(world) {
     return { call, namespace };
   }
 
-  it('runs a pipeline once, however often it is called for', async ({ onTestFinished }) => {
-    const { call, namespace } = await callerOn('hub', onTestFinished);
+  it('runs a pipeline once, however often it is called for', async () => {
+    const { call, namespace } = await callerOn('hub');
     const [{ name }, ...others] = await Promise.all([call(), call(), call()]);
     expect(others).toMatchObject([{ name }, { name }]);
     const request = { metadata: { namespace, name } };
@@ -32,8 +32,8 @@ export function busScenarios(world) {
     expect((await call({ key: 'revision-2' })).name).not.toBe(name);
   });
 
-  it('does not create again a request that has vanished', async ({ onTestFinished }) => {
-    const { call, namespace } = await callerOn('hub', onTestFinished);
+  it('does not create again a request that has vanished', async () => {
+    const { call, namespace } = await callerOn('hub');
     const { name, phase } = await call({ params: held });
     expect(phase).toBe('Running');
     await world.hub.delete(InternalRequest, { namespace, name });
@@ -42,13 +42,13 @@ export function busScenarios(world) {
     expect(await world.hub.list(InternalRequest, { namespace })).toEqual([]);
   });
 
-  it('holds a call to the allow list', async ({ onTestFinished }) => {
-    const { call } = await callerOn('hub', onTestFinished, 'stranger');
+  it('holds a call to the allow list', async () => {
+    const { call } = await callerOn('hub', 'stranger');
     await soon(async () => expect(await call()).toMatchObject({ phase: 'Rejected' }));
   });
 
-  it('refuses a cluster that it was not told to accept', async ({ onTestFinished }) => {
-    const { call, namespace } = await callerOn('edge', onTestFinished);
+  it('refuses a cluster that it was not told to accept', async () => {
+    const { call, namespace } = await callerOn('edge');
     await expect(call()).rejects.toMatchObject({
       reason: 'Refused',
       message: expect.stringContaining('--accept-calls-from edge'),
@@ -56,8 +56,8 @@ export function busScenarios(world) {
     expect(await world.hub.list(InternalRequest, { namespace })).toEqual([]);
   });
 
-  it('says what is wrong with a call that cannot be served', async ({ onTestFinished }) => {
-    const { call } = await callerOn('hub', onTestFinished);
+  it('says what is wrong with a call that cannot be served', async () => {
+    const { call } = await callerOn('hub');
     await expect(call({ key: '' })).rejects.toThrow('no key');
     await expect(call({}, { namespace: 'absent' })).rejects.toThrow('"absent" not found');
     await expect(call({ spec: { pipeline: git(), serviceAccount: 'A b' } })).rejects.toMatchObject({
@@ -68,15 +68,10 @@ export function busScenarios(world) {
     await expect(call({ params: { other: 'spec' } })).rejects.toThrow('with another spec');
   });
 
-  it('announces each state, with no parameter or result in it', async ({ onTestFinished }) => {
-    const watcher = await watchBus({ natsUrl: world.sandbox.nats.url }, createContext().logger);
-    onTestFinished(() => watcher.close());
+  it('announces each state, with no parameter or result in it', async () => {
     const params = { ...held, standInFailure: 'hunter2', standInResults: '{"token":"hunter2"}' };
     const request = await world.submit({ params });
-    const states = [];
-    void watcher.tap(new Date(0), ({ resource, state }) => {
-      if (resource.namespace === request.metadata.namespace) states.push(state);
-    });
+    const states = await statesIn(world.hub, request.metadata.namespace);
 
     const run = await world.running(request);
     await soon(() => expect(states).toMatchObject([{ health: 'Progressing', reason: 'Running' }]));

@@ -2,13 +2,12 @@ import { InternalRequest } from '@keelson/apis/konflux';
 import { PipelineRun } from '@keelson/apis/tekton';
 import { beforeAll, describe, expect, it } from 'vitest';
 import {
-  bundle,
-  chart,
   clientOf,
   conditionOf,
   git,
   held,
   pipeline,
+  RELEASE,
   SERVICE_NAMESPACE,
   soon,
   useWorld,
@@ -29,8 +28,7 @@ beforeAll(async () => {
   const watchNamespaces = ['tenant', 'platform'];
   for (const name of watchNamespaces) await world.local.ensureNamespace(name);
   second = await world.local.install({
-    chart,
-    bundle,
+    ...RELEASE,
     release: 'own',
     values: {
       watchNamespaces,

@@ -4,11 +4,11 @@ import { keyOf, microTimestamp, timestamp } from '@keelson/kube';
 import { freePort } from '@keelson/servers';
 import { expect, it } from 'vitest';
 import {
-  bundle,
   conditionOf,
   FINALIZER,
   git,
   held,
+  RELEASE,
   SERVICE_NAMESPACE,
   soon,
 } from './world.fixture.ts';
@@ -163,7 +163,7 @@ export function takeoverScenarios(world) {
     const ours = world.sandbox.servers.spawn({
       name: 'drop-in',
       command: process.execPath,
-      args: [bundle, ...args.split(/\s+/)],
+      args: [RELEASE.bundle, ...args.split(/\s+/)],
       env: { SERVICE_NAMESPACE, KUBECONFIG: local.kubeconfigFile },
     });
 

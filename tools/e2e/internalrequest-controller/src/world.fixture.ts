@@ -1,12 +1,12 @@
 import { InternalRequest, InternalServicesConfig, isCompleted } from '@keelson/apis/konflux';
 import { PipelineRun } from '@keelson/apis/tekton';
 import { keyOf, refOf } from '@keelson/kube';
-import { startSandbox } from '@keelson/sandbox';
+import { builtService, installRemoteSide } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
-import { afterAll, beforeAll, beforeEach, vi } from 'vitest';
+import { useSandbox } from '@keelson/sandbox/testing';
+import { vi } from 'vitest';
 
-export const chart = 'helm/internalrequest-controller';
-export const bundle = 'apps/internalrequest-controller/dist/main.js';
+export const RELEASE = builtService('internalrequest-controller');
 export const SERVICE_NAMESPACE = 'internal-services';
 export const FINALIZER = 'internal-services.appstudio.openshift.io/pipelinerun-cleanup';
 export const CATALOG = 'https://git.example.com/release/catalog.git';
@@ -72,36 +72,24 @@ export function clientOf(remote, local, tekton) {
  * Requests on `hub`, and the controller with the Tekton stand-in on `local`, each side installed
  * from the chart. Both connections go through a fault proxy.
  */
-async function startWorld({ values = {}, nats = false, upstreamCrds = true }) {
+export function useWorld({ values = {}, nats = false, upstreamCrds = true } = {}) {
   const konflux = (file) => (upstreamCrds ? [{ upstream: `konflux/${file}.yaml` }] : []);
-  const sandbox = await startSandbox({
-    clusters: {
-      hub: { crds: konflux('internalrequests') },
-      local: { crds: [tektonCrds, ...konflux('internalservicesconfigs')] },
-    },
-    nats,
-  });
-  const { hub, local } = sandbox.clusters;
-  try {
-    const remoteSide = { remoteSideOnly: true, acceptCallsFrom: values.acceptCallsFrom ?? [] };
-    const [tekton] = await Promise.all([
+  const clusters = {
+    hub: { crds: konflux('internalrequests') },
+    local: { crds: [tektonCrds, ...konflux('internalservicesconfigs')] },
+  };
+  return useSandbox({ clusters, nats }, async (world) => {
+    const { hub, local } = world;
+    const namespace = SERVICE_NAMESPACE;
+    const { acceptCallsFrom } = values;
+    const [tekton, side] = await Promise.all([
       startTekton(local),
-      hub.install({ chart, values: remoteSide }),
-      local.ensureNamespace(SERVICE_NAMESPACE),
+      installRemoteSide({ remote: hub, local }, { namespace, acceptCallsFrom, proxy: true }),
     ]);
-    const account = { namespace: 'keelson-system', serviceAccount: 'internalrequest-controller' };
-    const remote = await hub.connectAs({ ...account, proxy: true });
-    await local.apply({
-      apiVersion: 'v1',
-      kind: 'Secret',
-      metadata: { namespace: SERVICE_NAMESPACE, name: 'hub' },
-      stringData: { kubeconfig: remote.kubeconfig },
-    });
     const service = await local.install({
-      chart,
-      bundle,
-      namespace: SERVICE_NAMESPACE,
-      values: { remoteKubeconfig: { secretName: 'hub' }, ...values },
+      ...RELEASE,
+      namespace,
+      values: { ...side.values, ...values },
       proxy: true,
     });
     const configure = (spec = {}) =>
@@ -113,18 +101,6 @@ async function startWorld({ values = {}, nats = false, upstreamCrds = true }) {
       });
     await configure();
     const client = clientOf(hub, local, tekton);
-    return { sandbox, hub, local, tekton, service, remote, configure, ...client };
-  } catch (error) {
-    await sandbox.stop();
-    throw error;
-  }
-}
-
-/** One world for a whole file. A test that fails prints the logs. */
-export function useWorld(options = {}) {
-  const world = {};
-  beforeAll(async () => void Object.assign(world, await startWorld(options)));
-  afterAll(() => world.sandbox?.stop());
-  beforeEach(({ onTestFailed }) => onTestFailed(() => console.error(world.sandbox.logs(15))));
-  return world;
+    Object.assign(world, { tekton, service, remote: side.identity, configure, ...client });
+  });
 }

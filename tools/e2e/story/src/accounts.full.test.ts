@@ -1,16 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { upgrade } from '@keelson/sandbox/demo';
+import { readPage } from '@keelson/sandbox/testing';
 import { expect, it } from 'vitest';
 import {
   fleetStatus,
   patiently,
-  root,
   silently,
   STATUS_AT_THE_END,
   useFleetBeforeUpgrade,
 } from './story.fixture.ts';
 
-const accounts = readFileSync(`${root}docs/examples/nats/accounts.conf`, 'utf8');
+const accounts = readPage('examples/nats/accounts.conf');
 
 const fleet = useFleetBeforeUpgrade({
   nats: {

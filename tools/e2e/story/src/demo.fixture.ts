@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fromRoot } from '@keelson/sandbox';
 import { eventually, run } from '@keelson/servers';
 import { onTestFinished } from 'vitest';
-import { root } from './story.fixture.ts';
 
 async function processes() {
   const table = await run('ps', ['-A', '-ww', '-o', 'pid=,ppid=,stat=,args=']);
@@ -21,7 +21,7 @@ export function startDemo(...args: string[]) {
     process.execPath,
     ['--import', 'tsx', 'tools/sandbox/src/demo/main.ts', ...args],
     {
-      cwd: root,
+      cwd: fromRoot(),
       env: { ...process.env, TMPDIR: temporary },
     },
   );

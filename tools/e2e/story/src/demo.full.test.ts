@@ -1,7 +1,8 @@
+import { fromRoot } from '@keelson/sandbox';
 import { run } from '@keelson/servers';
 import { expect, it } from 'vitest';
 import { startDemo, survivorsOf } from './demo.fixture.ts';
-import { patiently, root } from './story.fixture.ts';
+import { patiently } from './story.fixture.ts';
 
 const FIRST_CHAPTER = 'internalrequest-controller: ';
 
@@ -27,7 +28,9 @@ it('runs twice at once, takes what a user pastes, and leaves nothing after Ctrl-
     // It exits with 1, for the request that the demo had rejected.
     'keelson status || true',
   ];
-  const output = await run('sh', ['-ec', [...pasted, ...ownResource].join('\n')], { cwd: root });
+  const output = await run('sh', ['-ec', [...pasted, ...ownResource].join('\n')], {
+    cwd: fromRoot(),
+  });
   expect(output).toMatch(/dashboards[^]*18\.9\.1[^]*condition met[^]*deployed[^]*WorkBundle/);
 
   const processes = await staying.descendants();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { GitLab } from '@keelson/apis/gitlab';
 import { WorkBundle } from '@keelson/apis/keelson';
 import { ManifestWork } from '@keelson/apis/ocm';
-import { startSandbox, upstreamDir } from '@keelson/sandbox';
+import { builtService, startSandbox, upstreamDir } from '@keelson/sandbox';
 import { putSource } from '@keelson/sandbox/demo';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
@@ -12,7 +12,6 @@ import { expect, it, onTestFinished } from 'vitest';
 import { bundle, gitlab } from './story.fixture.ts';
 
 const manifestLimit = 51_200;
-const pathsOf = (name) => ({ chart: `helm/${name}`, bundle: `apps/${name}/dist/main.js` });
 
 it.runIf(upstreamDir)(
   "ships GitLab's own chart as a WorkBundle, and judges it ready on the edge",
@@ -24,8 +23,8 @@ it.runIf(upstreamDir)(
     const { hub, edge } = sandbox.clusters;
     const [ocm, ...services] = await Promise.all([
       startOcm(hub, { manifestLimit }),
-      hub.install({ ...pathsOf('work-distributor'), values: { manifestLimit } }),
-      edge.install(pathsOf('gitlab-status')),
+      hub.install({ ...builtService('work-distributor'), values: { manifestLimit } }),
+      edge.install(builtService('gitlab-status')),
     ]);
     await edge.startControllers();
     await startKubelet(edge, { application: await startGitLabHealth(edge) });

@@ -1,5 +1,5 @@
 import { InternalRequest } from '@keelson/apis/konflux';
-import { startSandbox } from '@keelson/sandbox';
+import { builtService, startSandbox } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { keelson } from './story.fixture.ts';
@@ -16,8 +16,7 @@ beforeAll(async () => {
   tekton = await startTekton(cluster);
   await cluster.ensureNamespace('platform');
   const service = await cluster.install({
-    chart: `helm/${CONTROLLER}`,
-    bundle: `apps/${CONTROLLER}/dist/main.js`,
+    ...builtService(CONTROLLER),
     values: { acceptCallsFrom: ['hub'] },
   });
   await cluster.applyFile(`docs/examples/${CONTROLLER}/config.yaml`, service.release);

@@ -1,9 +1,10 @@
 import { GitLab } from '@keelson/apis/gitlab';
 import { WorkBundle } from '@keelson/apis/keelson';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
-import { checkGate, connectBus } from '@keelson/bus';
+import { checkGate } from '@keelson/bus';
+import { connectPeer } from '@keelson/sandbox';
 import { startUpgrade, upgrade, versionGivenTo } from '@keelson/sandbox/demo';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { bundle, gitlab, silently, useFleetBeforeUpgrade } from './story.fixture.ts';
 
 const fleet = useFleetBeforeUpgrade();
@@ -73,7 +74,7 @@ it('TLSReady is Unknown while the tls-controller is quiet', async () => {
 });
 
 it('a failed migration stops the rollout, though the old pods still serve', async () => {
-  const { hub, edges, sandbox } = fleet();
+  const { hub, edges } = fleet();
   const [{ cluster, kubelet }] = edges;
   const [oldVersion] = await versions();
   kubelet.steer({ labels: { app: 'migrations' } }, 'Failed');
@@ -90,8 +91,7 @@ it('a failed migration stops the rollout, though the old pods still serve', asyn
   expect(await versions()).toEqual(['18.10.0', oldVersion]);
 
   // The gate would have stopped it too, had the failed Job not been part of the bundle.
-  const bus = await connectBus({ natsUrl: sandbox.nats.url, clusterName: 'hub' });
-  onTestFinished(() => bus.close());
+  const bus = await connectPeer(hub, 'hub');
   const verdict = await bus.call(checkGate.GitLab, gitlab, { ...gitlab, cluster: cluster.name });
   expect(verdict).toMatchObject({
     passed: false,

@@ -1,11 +1,11 @@
+import { fromRoot } from '@keelson/sandbox';
 import { run } from '@keelson/servers';
 import { expect, it } from 'vitest';
-import { root } from './story.fixture.ts';
 
 // The demo checks each step against the servers, and exits with 1 at the first that is not true.
 it('the demo tells the whole story', { timeout: 600_000 }, async () => {
   const demo = ['--import', 'tsx', 'tools/sandbox/src/demo/main.ts', '--once'];
-  const output = await run(process.execPath, demo, { cwd: root, timeoutMs: 570_000 });
+  const output = await run(process.execPath, demo, { cwd: fromRoot(), timeoutMs: 570_000 });
 
   const story = [
     'private +PipelineRun \\S+ approved revision',

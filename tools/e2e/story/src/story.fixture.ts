@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { CLI } from '@keelson/sandbox';
 import {
   chapters,
   type Fleet,
@@ -9,7 +9,6 @@ import {
 } from '@keelson/sandbox/demo';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 
-export const root = fileURLToPath(new URL('../../../../', import.meta.url));
 export const gitlab = { namespace: 'gitlab', name: 'gitlab' };
 export const bundle = { namespace: 'platform', name: 'gitlab' };
 export const silently = () => {};
@@ -30,11 +29,8 @@ export function useFleetBeforeUpgrade(options: FleetOptions = {}): () => Fleet {
 /** Runs the built command with only these variables. */
 export function keelson(args: string[], env: Record<string, string> = {}) {
   return new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
-    execFile(
-      process.execPath,
-      [`${root}apps/cli/dist/main.js`, ...args],
-      { env },
-      (error, stdout, stderr) => resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
+    execFile(process.execPath, [CLI, ...args], { env }, (error, stdout, stderr) =>
+      resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
     );
   });
 }

@@ -1,24 +1,23 @@
 import { Issuer } from '@keelson/apis/cert-manager';
 import { Secret } from '@keelson/apis/core';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
-import { checkGate, connectBus, watchBus } from '@keelson/bus';
+import { checkGate } from '@keelson/bus';
+import { connectPeer } from '@keelson/sandbox';
+import { statesIn } from '@keelson/sandbox/testing';
 import { expect, it, onTestFinished } from 'vitest';
 import { gateway, https, policy } from './objects.fixture.ts';
 
 export function busScenarios(world) {
   it("announces each change of a policy's health, and its deletion", async () => {
     const site = await world.site();
-    const watcher = await watchBus({ natsUrl: world.sandbox.nats.url }, console);
-    onTestFinished(() => watcher.close());
-    let latest;
-    void watcher.tap(new Date(0), (event) => {
-      if (event.resource.namespace === site.namespace) latest = event;
-    });
+    const states = await statesIn(world.cluster, site.namespace);
     const announced = (state) =>
       world.cluster.until(`the bus says ${JSON.stringify(state)}`, () => {
-        expect(latest).toMatchObject({
-          resource: { cluster: 'edge', kind: 'TLSPolicy', name: 'p' },
-          state,
+        expect(states.at(-1)).toMatchObject({
+          cluster: 'edge',
+          kind: 'TLSPolicy',
+          name: 'p',
+          ...state,
         });
         return true;
       });
@@ -36,8 +35,7 @@ export function busScenarios(world) {
 
   it('answers the readiness gate from live reads, while its watches and the status lag', async () => {
     const site = await world.site();
-    const peer = await connectBus({ natsUrl: world.sandbox.nats.url, clusterName: 'hub' });
-    onTestFinished(() => peer.close());
+    const peer = await connectPeer(world.cluster, 'hub');
     const ask = (name = 'p') =>
       peer.call(checkGate.TLSPolicy, { name }, { cluster: 'edge', namespace: site.namespace });
     const answers = (verdict) =>

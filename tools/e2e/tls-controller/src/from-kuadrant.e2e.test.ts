@@ -8,8 +8,8 @@ import {
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
+import { blocksOf, openTerminal, readPage } from '@keelson/sandbox/testing';
 import { expect, it } from 'vitest';
-import { blocksOf, openShell, readPage } from './manual.fixture.ts';
 import { gateway, https, kuadrantCertificate, policy } from './objects.fixture.ts';
 import { idle, RELEASE, useCluster } from './world.fixture.ts';
 
@@ -65,21 +65,21 @@ it('moves a cluster over from Kuadrant by the runbook, and no Certificate is wri
   await site.apply(kuadrantCertificate(owner, 'gw', https('web')));
   const before = await cluster.waitForCondition(Certificate, site.ref('gw-web'), { type: 'Ready' });
 
-  const shell = openShell(world);
+  const shell = openTerminal(world.sandbox, { inCheckout: true }).sh;
   const [check, record, stop, install, compare, remove, handOver, ...rest] = blocksOf(
     readPage('tls-from-kuadrant.md'),
     'sh',
   );
   expect(rest).toEqual([]);
   expect(await shell(check)).toBe('tlspolicy.kuadrant.io/p\n');
-  await shell(record, stop, install);
+  await shell(record + stop + install);
   world.service = await cluster.install(RELEASE);
   await site.enforced('p');
   await idle(world);
   // Each call is a new shell, which has to be told the function again, but must keep the record.
   const [definition] = record.split('certificates >');
-  expect(await shell(definition, compare)).toMatch(/ p +True +True +Gateway +gw /);
-  await shell(remove, handOver);
+  expect(await shell(definition + compare)).toMatch(/ p +True +True +Gateway +gw /);
+  await shell(remove + handOver);
 
   expect(await cluster.helm(['list', '--all-namespaces', '--short'])).toBe('tls-controller\n');
   await cluster.until("Kuadrant's Deployment is gone", async () => {

@@ -1,15 +1,16 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { Gateway } from '@keelson/apis/gateway';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
-import { checkGate, connectBus } from '@keelson/bus';
+import { checkGate } from '@keelson/bus';
+import { connectPeer } from '@keelson/sandbox';
 import {
   certManagerCrds,
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { blocksOf, openTerminal, readPage } from '@keelson/sandbox/testing';
+import { describe, expect, it } from 'vitest';
 import { admissionScenarios } from './acceptance.fixture.ts';
-import { blocksOf, openShell, readPage } from './manual.fixture.ts';
 import { gateway, https, issuer, policy, using } from './objects.fixture.ts';
 import { idle, RELEASE, useCluster } from './world.fixture.ts';
 
@@ -18,7 +19,7 @@ const [install, tryIt] = blocksOf(page, 'sh');
 
 // The tests build on each other: the cluster starts with nothing but the chart and its own CRD.
 const world = useCluster({ nats: true }, async (world) => {
-  world.shell = openShell(world);
+  world.shell = openTerminal(world.sandbox, { inCheckout: true }).sh;
   await world.shell(install);
   world.service = await world.cluster.install(RELEASE);
 });
@@ -92,11 +93,11 @@ it('does what its page says, and the page names every field and metric', async (
       ? Object.entries(properties).flatMap(([name, child]) => fieldsOf(child, [...path, name]))
       : path.join('.');
   const { spec } = TLSPolicy.definition().spec.versions[0].schema.openAPIV3Schema.properties;
-  for (const field of fieldsOf(spec, [])) expect(page).toContain(`\`${field}\``);
+  for (const field of fieldsOf(spec, ['spec'])) expect(page).toContain(`\`${field}\``);
 });
 
 it('serves only the namespaces that it is given, with rights in those alone', async () => {
-  const { cluster, service, sandbox } = world;
+  const { cluster, service } = world;
   const [inside, outside] = [await world.site(), await world.site()];
   await service.upgrade({ watchNamespaces: [inside.namespace] });
   await cluster.apply(issuer('everyone', 'ClusterIssuer'));
@@ -120,8 +121,7 @@ it('serves only the namespaces that it is given, with rights in those alone', as
     'clusterissuers.cert-manager.io',
   ]);
 
-  const peer = await connectBus({ natsUrl: sandbox.nats.url, clusterName: 'hub' });
-  onTestFinished(() => peer.close());
+  const peer = await connectPeer(cluster, 'hub');
   const verdict = await cluster.until('the gate answers', () =>
     peer.call(
       checkGate.TLSPolicy,

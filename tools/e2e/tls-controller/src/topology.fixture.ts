@@ -1,17 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import { CLI } from '@keelson/sandbox';
 import { run } from '@keelson/servers';
 import { expect, it } from 'vitest';
-import { KEELSON } from './manual.fixture.ts';
 import { https, policy, route } from './objects.fixture.ts';
 
 export function topologyScenarios(world) {
-  const command = (...args) => [
-    KEELSON,
-    'topology',
-    '--kubeconfig',
-    world.cluster.kubeconfig,
-    ...args,
-  ];
+  const command = (...args) => [CLI, 'topology', '--kubeconfig', world.cluster.kubeconfig, ...args];
   const topology = (...args) => run(process.execPath, command(...args));
 
   it('prints the whole cluster, one namespace, or the part around one object', async () => {

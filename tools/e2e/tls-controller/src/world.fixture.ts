@@ -1,31 +1,25 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
 import { findCondition } from '@keelson/kube';
-import { startSandbox } from '@keelson/sandbox';
+import { builtService } from '@keelson/sandbox';
 import {
   certManagerCrds,
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { useSandbox } from '@keelson/sandbox/testing';
+import { expect } from 'vitest';
 import { gateway, https, issuer, policy } from './objects.fixture.ts';
 
-export const RELEASE = { chart: 'helm/tls-controller', bundle: 'apps/tls-controller/dist/main.js' };
+export const RELEASE = builtService('tls-controller');
 export const ISSUES = 'TLSPolicy has encountered some issues: ';
 
 /** One cluster for a whole file. `setUp` fills it. */
 export function useCluster({ crds = [], nats = false }, setUp = async () => {}) {
-  const world = { site: () => openSite(world) };
-  beforeAll(async () => {
-    world.sandbox = await startSandbox({ clusters: { edge: { crds } }, nats });
-    world.cluster = world.sandbox.clusters.edge;
+  return useSandbox({ clusters: { edge: { crds } }, nats }, async (world) => {
+    Object.assign(world, { cluster: world.edge, site: () => openSite(world) });
     await setUp(world);
   });
-  afterEach(({ task }) => {
-    if (task.result?.state === 'fail') console.error(world.sandbox.logs(15));
-  });
-  afterAll(() => world.sandbox?.stop());
-  return world;
 }
 
 /** The controller behind the fault proxy, with the garbage collector and the cert-manager stand-in. */

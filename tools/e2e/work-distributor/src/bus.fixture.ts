@@ -1,5 +1,7 @@
-import { CallError, checkGate, connectBus, runPipeline, watchBus } from '@keelson/bus';
 import { WorkBundle } from '@keelson/apis/keelson';
+import { CallError, checkGate, runPipeline } from '@keelson/bus';
+import { connectPeer } from '@keelson/sandbox';
+import { statesIn } from '@keelson/sandbox/testing';
 import { it } from 'vitest';
 import { configMap, oneAtATime } from './manifests.fixture.ts';
 import { messageOf, statesOf, tenant } from './tenant.fixture.ts';
@@ -8,9 +10,8 @@ const app = (value) => [configMap('app', value)];
 export const GITLAB = { kind: 'GitLab', namespace: 'gitlab', name: 'gitlab' };
 
 /** The test itself plays the service at the other end of real NATS. */
-async function serve({ sandbox, hub }, clusterName, method, handler) {
-  const peer = await connectBus({ natsUrl: sandbox.nats.url, clusterName });
-  hub.onStop(() => peer.close());
+async function serve({ hub }, clusterName, method, handler) {
+  const peer = await connectPeer(hub, clusterName);
   peer.serve(method, handler);
 }
 
@@ -31,7 +32,7 @@ export async function servePipelines(world, shop) {
   return { runs, preflight: { cluster, request: { pipeline, params: { token: 'hush' } } } };
 }
 
-export function overTheBus(world) {
+export function busScenarios(world) {
   it('changes no cluster until its preflight has passed, once for each revision', async ({
     expect,
   }) => {
@@ -115,12 +116,7 @@ export function overTheBus(world) {
 
   it('tells the bus how it stands, and nothing that a pipeline said', async ({ expect }) => {
     const shop = await tenant(world);
-    const watcher = await watchBus({ natsUrl: world.sandbox.nats.url }, console);
-    world.hub.onStop(() => watcher.close());
-    const states = [];
-    void watcher.tap(undefined, ({ resource, state }) => {
-      if (resource.namespace === shop.namespace) states.push({ ...resource, ...state });
-    });
+    const states = await statesIn(world.hub, shop.namespace);
     const heard = (test) => world.hub.until('the state is on the bus', () => states.findLast(test));
 
     const { runs, preflight } = await servePipelines(world, shop);

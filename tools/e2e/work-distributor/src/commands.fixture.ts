@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { ManifestWork, Placement } from '@keelson/apis/ocm';
+import { openTerminal } from '@keelson/sandbox/testing';
 import { it } from 'vitest';
 import { claim, configMap, parts } from './manifests.fixture.ts';
-import { shellOn } from './shell.fixture.ts';
 import { tenant } from './tenant.fixture.ts';
 
 const stream = (manifests) => manifests.map((manifest) => JSON.stringify(manifest)).join('\n');
@@ -13,13 +13,13 @@ const secret = (password) => ({
   stringData: { password },
 });
 
-export function commands(world) {
+export function commandScenarios(world) {
   it('does what keelson plan said, which names a changed Secret and no value', async ({
     expect,
   }) => {
     const shop = await tenant(world);
     const [a] = shop.clusters;
-    const { sh } = await shellOn(world);
+    const { sh } = openTerminal(world.sandbox);
     const flags = `-n ${shop.namespace} --default-namespace default --cluster-selector env=prod`;
     const first = [...parts(7000, 7000), configMap('old'), claim('data'), secret('hunter2')];
     await sh(
@@ -65,7 +65,7 @@ export function commands(world) {
   }) => {
     const shop = await tenant(world, [{}, {}]);
     const [a, b] = shop.clusters;
-    const { sh } = await shellOn(world);
+    const { sh } = openTerminal(world.sandbox);
     await shop.install({
       manifests: [configMap('app'), claim('data')],
       targets: await shop.place(),
@@ -86,7 +86,7 @@ export function commands(world) {
 
   it('takes large sources from keelson bundle through plain kubectl apply', async ({ expect }) => {
     const namespace = await world.hub.createNamespace('large');
-    const { sh } = await shellOn(world);
+    const { sh } = openTerminal(world.sandbox);
     const manifests = [
       ...['a', 'b', 'c'].map((name) => configMap(name, '<'.repeat(20_000))),
       configMap('text', randomBytes(150_000).toString('hex')),

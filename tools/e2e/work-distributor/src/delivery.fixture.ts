@@ -10,7 +10,7 @@ import { messageOf, tenant } from './tenant.fixture.ts';
 
 const SOURCE = { 'keelson.dev/source': 'true' };
 
-export function delivery(world) {
+export function deliveryScenarios(world) {
   it('splits a bundle, and rewrites one work per cluster for one changed manifest', async ({
     expect,
   }) => {

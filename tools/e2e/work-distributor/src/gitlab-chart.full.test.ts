@@ -3,9 +3,9 @@ import path from 'node:path';
 import { ConfigMap } from '@keelson/apis/core';
 import { Deployment, Job } from '@keelson/apis/workloads';
 import { upstreamDir } from '@keelson/sandbox';
+import { openTerminal } from '@keelson/sandbox/testing';
 import { describe, expect, it } from 'vitest';
 import { oneAtATime } from './manifests.fixture.ts';
-import { shellOn } from './shell.fixture.ts';
 import { tenant } from './tenant.fixture.ts';
 import { useWorld } from './world.fixture.ts';
 
@@ -31,7 +31,7 @@ describe.runIf(upstreamDir)('the GitLab chart, through keelson bundle', () => {
       world,
       domains.map((domain) => ({ labels: { domain } })),
     );
-    const { sh } = await shellOn(world);
+    const { sh } = openTerminal(world.sandbox);
     const at = (cluster, name) => cluster.at(name, 'gitlab');
     const [first, second] = shop.clusters;
 

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { WorkBundle } from '@keelson/apis/keelson';
 import { Deployment } from '@keelson/apis/workloads';
+import { fromRoot } from '@keelson/sandbox';
+import { readPage } from '@keelson/sandbox/testing';
 import { it } from 'vitest';
 
-const docs = new URL('../../../../docs/', import.meta.url);
-const page = readFileSync(new URL('work-distributor.md', docs), 'utf8');
+const page = readPage('work-distributor.md');
 
 /** The names in the first column of the page's table with this heading. */
 function column(heading) {
@@ -16,7 +16,7 @@ function column(heading) {
   return [...cells.matchAll(/`([^`]+)`/g)].map(([, name]) => name).sort();
 }
 
-export function manual(world) {
+export function manualScenarios(world) {
   it('works as the examples in the manual have it', async ({ expect }) => {
     const { hub, ocm } = world;
     const namespace = await hub.createNamespace('manual');
@@ -24,7 +24,7 @@ export function manual(world) {
     const agent = await ocm.join('edge-1', hub, { shared: true, labels });
     // A real hub makes the set `default` itself.
     await ocm.bind('default');
-    const examples = new URL('examples/work-distributor', docs).pathname;
+    const examples = fromRoot('docs/examples/work-distributor');
     await hub.kubectl(['apply', '-n', namespace, '-f', examples]);
     for (const name of ['hello', 'settings']) {
       await hub.waitForCondition(WorkBundle, { namespace, name }, { type: 'Ready' });
@@ -42,7 +42,8 @@ export function manual(world) {
   it('has the fields and the states that the manual lists', ({ expect }) => {
     const { spec, status } =
       WorkBundle.definition().spec.versions[0].schema.openAPIV3Schema.properties;
-    expect(column('Field in `spec`')).toEqual(Object.keys(spec.properties).sort());
+    const fields = Object.keys(spec.properties).map((name) => `spec.${name}`);
+    expect(column('Field')).toEqual(fields.sort());
     expect(column('State of a cluster')).toEqual(
       status.properties.clusters.items.properties.state.enum.toSorted(),
     );

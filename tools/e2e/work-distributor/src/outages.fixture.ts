@@ -7,7 +7,7 @@ import { configMap, hook, oneAtATime, parts, web } from './manifests.fixture.ts'
 import { messageOf, tenant } from './tenant.fixture.ts';
 
 /** These stop the operator or NATS, so each runs alone. */
-export function outages(world) {
+export function outageScenarios(world) {
   it('writes nothing after a restart, and resumes a rollout where it was', async () => {
     const { hub, service } = world;
     const [settled, midway] = await Promise.all([tenant(world), tenant(world, [{}, {}])]);

@@ -18,7 +18,7 @@ async function outlastGracePeriod({ hub }, shop, { status }) {
   return shop.until((bundle) => bundle.status.lastHandledReconcileAt === 'later');
 }
 
-export function removals(world) {
+export function removalScenarios(world) {
   it('removes nothing, and installs nothing, for a typo in the selector', async ({ expect }) => {
     const shop = await tenant(world, [{}, {}, { labels: { env: 'prod2' } }]);
     const [a, , stranger] = shop.clusters;

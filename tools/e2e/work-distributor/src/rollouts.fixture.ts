@@ -6,7 +6,7 @@ import { messageOf, statesOf, tenant } from './tenant.fixture.ts';
 const CANARY = { labels: { ring: 'canary' } };
 const app = (value) => [configMap('app', value)];
 
-export function rollouts(world) {
+export function rolloutScenarios(world) {
   it('stops a bad revision at the first cluster, and lets a new one take over', async ({
     expect,
   }) => {

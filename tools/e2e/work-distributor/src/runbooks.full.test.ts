@@ -1,25 +1,20 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { WorkBundle } from '@keelson/apis/keelson';
 import { ManifestWork } from '@keelson/apis/ocm';
 import { Deployment, Job } from '@keelson/apis/workloads';
+import { fromRoot } from '@keelson/sandbox';
+import { blocksOf, openTerminal, readPage, sectionOf } from '@keelson/sandbox/testing';
 import { load } from 'js-yaml';
 import { beforeAll, expect, it } from 'vitest';
 import { LuaFactory } from 'wasmoon';
-import { shellOn } from './shell.fixture.ts';
 import { statesOf } from './tenant.fixture.ts';
 import { useWorld } from './world.fixture.ts';
 
-const docs = new URL('../../../../docs/', import.meta.url);
-const read = (file) => readFileSync(new URL(file, docs), 'utf8');
-
 /** The commands of each step under a heading, as the page has them. */
-function steps(heading) {
-  const section = read('releasing.md').split(`\n## ${heading}\n`)[1].split('\n## ')[0];
-  return [...section.matchAll(/```sh\n(.*?)```/gs)].map(([, script]) => script);
-}
+const steps = (heading) => blocksOf(sectionOf(readPage('releasing.md'), heading), 'sh');
 
 async function argoHealth(bundle) {
-  const [script] = Object.values(load(read('examples/releasing/argocd-cm.yaml')).data);
+  const [script] = Object.values(load(readPage('examples/releasing/argocd-cm.yaml')).data);
   const lua = await new LuaFactory().createEngine({ enableProxy: false });
   lua.global.set('obj', bundle);
   return (await lua.doString(script).finally(() => lua.global.close())).status;
@@ -47,8 +42,8 @@ beforeAll(async () => {
   await world.ocm.bind('platform');
   for (const name of ['edge-1', 'edge-2'])
     agents[name] = await world.ocm.join(name, world.hub, { shared: true });
-  const shell = await shellOn(world);
-  cpSync(new URL('examples/releasing', docs), shell.cwd, { recursive: true });
+  const shell = openTerminal(world.sandbox);
+  cpSync(fromRoot('docs/examples/releasing'), shell.cwd, { recursive: true });
   ({ sh } = shell);
   await sh('git init');
 });

@@ -1,26 +1,26 @@
 import { describe } from 'vitest';
-import { overTheBus } from './bus.fixture.ts';
-import { commands } from './commands.fixture.ts';
-import { delivery } from './delivery.fixture.ts';
-import { manual } from './manual.fixture.ts';
-import { outages } from './outages.fixture.ts';
-import { removals } from './removals.fixture.ts';
-import { rollouts } from './rollouts.fixture.ts';
-import { workloads } from './workloads.fixture.ts';
+import { busScenarios } from './bus.fixture.ts';
+import { commandScenarios } from './commands.fixture.ts';
+import { deliveryScenarios } from './delivery.fixture.ts';
+import { manualScenarios } from './manual.fixture.ts';
+import { outageScenarios } from './outages.fixture.ts';
+import { removalScenarios } from './removals.fixture.ts';
+import { rolloutScenarios } from './rollouts.fixture.ts';
+import { workloadScenarios } from './workloads.fixture.ts';
 import { useWorld } from './world.fixture.ts';
 
 const world = useWorld();
 
 describe.concurrent('a WorkBundle', () => {
-  overTheBus(world);
-  workloads(world);
-  rollouts(world);
-  removals(world);
-  delivery(world);
-  manual(world);
-  commands(world);
+  busScenarios(world);
+  workloadScenarios(world);
+  rolloutScenarios(world);
+  removalScenarios(world);
+  deliveryScenarios(world);
+  manualScenarios(world);
+  commandScenarios(world);
 });
 
 describe('the work-distributor', () => {
-  outages(world);
+  outageScenarios(world);
 });

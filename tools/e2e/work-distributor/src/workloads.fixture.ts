@@ -14,7 +14,7 @@ async function recordJobs({ hub }, cluster) {
   return names;
 }
 
-export function workloads(world) {
+export function workloadScenarios(world) {
   it('waits for each kind that has built-in health, and names the one that is not well', async ({
     expect,
   }) => {

@@ -1,7 +1,7 @@
-import { startSandbox } from '@keelson/sandbox';
+import { builtService } from '@keelson/sandbox';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
 import { ocmHubCrds, startOcm } from '@keelson/sandbox/stand-ins/ocm';
-import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { useSandbox } from '@keelson/sandbox/testing';
 import { cactusCrds } from './manifests.fixture.ts';
 
 const MANIFEST_LIMIT = 20_000;
@@ -11,15 +11,11 @@ const MANIFEST_LIMIT = 20_000;
  * stand-ins, and each managed cluster is a set of namespaces on the hub's own API server.
  */
 export function useWorld(values = {}) {
-  const world = {};
-
-  beforeAll(async () => {
-    const clusters = { hub: { crds: [ocmHubCrds, cactusCrds] } };
-    const sandbox = (world.sandbox = await startSandbox({ clusters, nats: true }));
-    const hub = (world.hub = sandbox.clusters.hub);
+  const clusters = { hub: { crds: [ocmHubCrds, cactusCrds] } };
+  return useSandbox({ clusters, nats: true }, async (world) => {
+    const { hub } = world;
     world.service = await hub.install({
-      chart: 'helm/work-distributor',
-      bundle: 'apps/work-distributor/dist/main.js',
+      ...builtService('work-distributor'),
       proxy: true,
       values: {
         manifestLimit: MANIFEST_LIMIT,
@@ -35,8 +31,4 @@ export function useWorld(values = {}) {
       hub.startControllers(),
     ]);
   });
-
-  beforeEach(({ onTestFailed }) => onTestFailed(() => console.log(world.sandbox.logs())));
-  afterAll(() => world.sandbox?.stop());
-  return world;
 }

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sectionOf } from '@keelson/sandbox/testing';
 import { ensurePrograms, run } from '@keelson/servers';
 import { loadAll } from 'js-yaml';
 import { chartsDirectory } from './chart-files.ts';
 
 export const chartPath = (chart, ...file) => join(chartsDirectory, chart, ...file);
 export const chartFile = (chart, file) => readFileSync(chartPath(chart, file), 'utf8');
-export const manual = (page) => readFileSync(join(chartsDirectory, '../docs', page), 'utf8');
 
 /** Helm with no cluster to reach. */
 export async function helm(args, values = {}) {
@@ -53,7 +53,7 @@ export const everything = {
 
 /** The code spans in the first column of the tables under a heading. */
 export function tableKeys(page, heading) {
-  const section = page.split(`\n## ${heading}\n`)[1].split('\n## ')[0];
+  const section = sectionOf(page, heading);
   const cells = [...section.matchAll(/^\|([^|]*)\|/gm)].map(([, cell]) => cell);
   return cells.flatMap((cell) => [...cell.matchAll(/`([\w.-]+)`/g)].map(([, key]) => key));
 }

@@ -1,10 +1,17 @@
 import { GitLab } from '@keelson/apis/gitlab';
 import { Deployment } from '@keelson/apis/workloads';
-import { type SandboxCluster, type Service, smallCrd, startSandbox } from '@keelson/sandbox';
+import {
+  builtService,
+  type SandboxCluster,
+  type Service,
+  smallCrd,
+  startSandbox,
+} from '@keelson/sandbox';
+import { readPage } from '@keelson/sandbox/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { serviceCharts } from './chart-files.ts';
-import { chartPath, everything, manual, tableKeys } from './helm.fixture.ts';
-import { Crd, crdsOf, neighbours, pathsOf, refusalsOf } from './releases.fixture.ts';
+import { chartPath, everything, tableKeys } from './helm.fixture.ts';
+import { Crd, crdsOf, neighbours, refusalsOf } from './releases.fixture.ts';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
 
 const namespace = 'restricted';
@@ -39,7 +46,7 @@ beforeAll(async () => {
   const values = { watchNamespaces: ['one', 'two'] };
   await Promise.all(
     charts.map(async (name) => {
-      services[name] = await cluster.install({ ...pathsOf(name), namespace, values });
+      services[name] = await cluster.install({ ...builtService(name), namespace, values });
     }),
   );
 });
@@ -83,7 +90,7 @@ it('serves the shared metrics that the manual lists, and no others', async () =>
   const shared = first
     .filter((family) => others.every((served) => served.includes(family)))
     .filter((family) => !/^(process|nodejs|keelson_bus)_/.test(family));
-  expect(tableKeys(manual('install.md'), 'Metrics').sort()).toEqual(shared.sort());
+  expect(tableKeys(readPage('install.md'), 'Metrics').sort()).toEqual(shared.sort());
 });
 
 it("never touches a CRD that is another release's, from install to uninstall", async () => {

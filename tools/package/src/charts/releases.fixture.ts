@@ -29,8 +29,6 @@ export const neighbours = [tektonCrds, certManagerCrds, gatewayApiCrds, ocmHubCr
     ],
   });
 
-export const pathsOf = (name) => ({ chart: `helm/${name}`, bundle: `apps/${name}/dist/main.js` });
-
 export async function crdsOf(chart) {
   return [...(await generatedFiles(chart))]
     .filter(([file]) => file.startsWith('generated/'))

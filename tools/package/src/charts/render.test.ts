@@ -1,16 +1,9 @@
 import { busFlags } from '@keelson/bus';
 import { commonFlags, flagName } from '@keelson/operator';
+import { readPage } from '@keelson/sandbox/testing';
 import { describe, expect, it } from 'vitest';
 import { serviceCharts } from './chart-files.ts';
-import {
-  chartFile,
-  chartPath,
-  everything,
-  helm,
-  manual,
-  render,
-  tableKeys,
-} from './helm.fixture.ts';
+import { chartFile, chartPath, everything, helm, render, tableKeys } from './helm.fixture.ts';
 import { settingsOf } from './values.ts';
 
 const sharedFlags = Object.keys({ ...commonFlags, ...busFlags })
@@ -136,7 +129,7 @@ describe('the library chart', () => {
   });
 
   it('is described by the manual: every shared flag, and values that exist', () => {
-    const page = manual('install.md');
+    const page = readPage('install.md');
     expect(tableKeys(page, 'Flags and values').sort()).toEqual(sharedFlags);
     const names = settingsOf(chartFile(chart, 'values.yaml')).map(({ path }) => path.join('.'));
     const column = [...page.matchAll(/^\| `--[^|]*\|([^|]*)\|/gm)].map(([, cell]) => cell).join();

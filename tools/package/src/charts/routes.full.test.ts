@@ -1,14 +1,14 @@
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { Deployment } from '@keelson/apis/workloads';
-import { type Sandbox, startSandbox } from '@keelson/sandbox';
+import { builtService, fromRoot, type Sandbox, startSandbox } from '@keelson/sandbox';
+import { blocksOf, readPage, sectionOf } from '@keelson/sandbox/testing';
 import { run } from '@keelson/servers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { chartsDirectory, serviceCharts } from './chart-files.ts';
-import { everything, manual } from './helm.fixture.ts';
-import { Crd, crdsOf, neighbours, pathsOf, refusalsOf } from './releases.fixture.ts';
+import { serviceCharts } from './chart-files.ts';
+import { everything } from './helm.fixture.ts';
+import { Crd, crdsOf, neighbours, refusalsOf } from './releases.fixture.ts';
 
-const root = join(chartsDirectory, '..');
 let sandbox: Sandbox<'hub' | 'private'>;
 let clone: string;
 
@@ -18,11 +18,11 @@ beforeAll(async () => {
   });
   // Only what git tracks, as in a fresh clone.
   clone = join(sandbox.directory, 'clone');
-  const tracked = await run('git', ['ls-files', '-z', 'helm'], { cwd: root });
+  const tracked = await run('git', ['ls-files', '-z', 'helm'], { cwd: fromRoot() });
   for (const file of tracked.split('\0').filter(Boolean)) {
-    cpSync(join(root, file), join(clone, file), { verbatimSymlinks: true });
+    cpSync(fromRoot(file), join(clone, file), { verbatimSymlinks: true });
   }
-  symlinkSync(join(root, 'docs'), join(clone, 'docs'));
+  symlinkSync(fromRoot('docs'), join(clone, 'docs'));
   for (const name of ['one', 'two']) await sandbox.clusters.hub.ensureNamespace(name);
 });
 afterAll(() => sandbox?.stop());
@@ -43,7 +43,7 @@ describe.each(serviceCharts())('%s alone', (name) => {
     const namespace = await hub.createNamespace();
     const chart = join(clone, 'helm', name);
     const values = { crds: { keep: false } };
-    const service = await hub.install({ ...pathsOf(name), chart, namespace, values });
+    const service = await hub.install({ ...builtService(name), chart, namespace, values });
     expect(await service.stop()).toBe(0);
     expect(await refusalsOf(service)).toEqual([]);
     await expectInstalledThenRemove(namespace, () =>
@@ -76,10 +76,7 @@ describe.each(serviceCharts())('%s alone', (name) => {
 
 it("gets from the manual's commands to a controller that reaches its remote cluster", async () => {
   const name = 'internalrequest-controller';
-  const section = manual(`${name}.md`).split('\n## Install\n')[1].split('\n## ')[0];
-  const steps = [...section.matchAll(/^( *)```sh\n([^]*?)^ *```/gm)].map(([, indent, script]) =>
-    script.replaceAll(new RegExp(`^${indent}`, 'gm'), ''),
-  );
+  const steps = blocksOf(sectionOf(readPage(`${name}.md`), 'Install'), 'sh');
   const home = join(sandbox.directory, 'home');
   await run('sh', ['-ec', steps.slice(0, 3).join('\n')], {
     cwd: clone,
@@ -95,7 +92,7 @@ it("gets from the manual's commands to a controller that reaches its remote clus
   const values = JSON.parse(
     await local.helm(['get', 'values', name, '-n', namespace, '-o', 'json']),
   );
-  await local.install({ ...pathsOf(name), namespace, values });
+  await local.install({ ...builtService(name), namespace, values });
   await hub.until('the controller watches the hub', async () =>
     (await hub.plane.requestsBy(namespace, name)).some(
       ({ verb, resource, status }) =>

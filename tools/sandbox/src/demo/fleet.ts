@@ -1,5 +1,7 @@
 import type { NatsOptions } from '@keelson/servers';
 import type { SandboxCluster } from '../cluster.ts';
+import { builtService } from '../paths.ts';
+import { installRemoteSide } from '../remote-side.ts';
 import { type Sandbox, startSandbox } from '../sandbox.ts';
 import { mergeValues, type Values } from '../service/release.ts';
 import type { Service } from '../service/service.ts';
@@ -18,7 +20,7 @@ import {
   startOcm,
   type WorkAgent,
 } from '../stand-ins/ocm/index.ts';
-import { startTekton, tektonCrds } from '../stand-ins/tekton/index.ts';
+import { startTekton, tektonCrds, type TektonStandIn } from '../stand-ins/tekton/index.ts';
 
 /** The limit of OCM's older hubs, which a small example can exceed. */
 export const MANIFEST_LIMIT = 51_200;
@@ -50,7 +52,7 @@ export interface Fleet {
   readonly private: SandboxCluster;
   readonly edges: readonly [Edge, Edge];
   readonly ocm: Ocm;
-  readonly tekton: Awaited<ReturnType<typeof startTekton>>;
+  readonly tekton: TektonStandIn;
   /** Every release that runs a process. */
   readonly services: readonly Service[];
 }
@@ -73,8 +75,7 @@ export async function startFleet(options: FleetOptions = {}): Promise<Fleet> {
   const services: Service[] = [];
   const run: Run = async (cluster, name, own = {}) => {
     const values = mergeValues(own, options.values?.(cluster.name, name) ?? {});
-    const paths = { chart: `helm/${name}`, bundle: `apps/${name}/dist/main.js` };
-    services.push(await cluster.install({ ...paths, values }));
+    services.push(await cluster.install({ ...builtService(name), values }));
   };
 
   try {
@@ -117,16 +118,10 @@ async function startEdge(cluster: SandboxCluster, ocm: Ocm, run: Run): Promise<E
 /** The controller runs on the private cluster, and reaches out to the hub with a kubeconfig. */
 async function startRequests(hub: SandboxCluster, home: SandboxCluster, run: Run): Promise<void> {
   const name = 'internalrequest-controller';
-  const acceptCallsFrom = [hub.name];
-  await hub.install({ chart: `helm/${name}`, values: { remoteSideOnly: true, acceptCallsFrom } });
-  const { kubeconfig } = await hub.connectAs({ namespace: SYSTEM, serviceAccount: name });
-  await home.ensureNamespace(SYSTEM);
-  await home.apply({
-    apiVersion: 'v1',
-    kind: 'Secret',
-    metadata: { namespace: SYSTEM, name: hub.name },
-    stringData: { kubeconfig },
-  });
-  await run(home, name, { remoteKubeconfig: { secretName: hub.name }, acceptCallsFrom });
+  const { values } = await installRemoteSide(
+    { remote: hub, local: home },
+    { namespace: SYSTEM, acceptCallsFrom: [hub.name] },
+  );
+  await run(home, name, values);
   await home.applyFile(`docs/examples/${name}/config.yaml`, { namespace: SYSTEM });
 }

@@ -6,10 +6,10 @@ import { join } from 'node:path';
 import { messageOf } from '@keelson/servers';
 import { Command } from 'commander';
 import type { Sandbox } from '../sandbox.ts';
+import { commandPath, quoted } from '../shell.ts';
 import { chapters } from './chapters/index.ts';
 import { type Fleet, PLATFORM, startFleet } from './fleet.ts';
 import { block, heading, say } from './narration.ts';
-import { prepareShell } from './shell.ts';
 
 const options = new Command('npm start --')
   .description('Runs every service against real API servers and NATS, and plays a demo.')
@@ -49,7 +49,11 @@ function failOnDeath(started: Sandbox): void {
 
 function handOver({ sandbox }: Fleet): void {
   heading('The sandbox stays up until Ctrl-C. To go on by hand, paste this into another shell:');
-  block(prepareShell(sandbox));
+  block([
+    `export KUBECONFIG=${quoted(sandbox.kubeconfig)}`,
+    `export PATH=${quoted(commandPath(sandbox))}:"$PATH"`,
+    `export KEELSON_NATS_URL=${sandbox.nats.url} KEELSON_CLUSTER_NAME=hub`,
+  ]);
   heading('Then try:');
   block([
     'keelson status',

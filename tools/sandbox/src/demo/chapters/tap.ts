@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
+import { CLI } from '../../paths.ts';
 import type { Chapter } from '../chapter.ts';
-import { CLI } from '../shell.ts';
 
 interface TapLine {
   cluster: string;

@@ -1,4 +1,5 @@
 import type { Pod } from '@keelson/apis/workloads';
+import { isConditionTrue } from '@keelson/kube';
 import type { Backends } from './readiness.ts';
 
 /** On a webservice pod: the checks that fail, out of `database`, `redis` and `gitaly`. */
@@ -27,8 +28,6 @@ export function backendsOf(release: string, namespacePods: readonly Pod[]): Back
   };
 }
 
-function isReady(pod: Pod): boolean {
-  return !!pod.status?.conditions?.some(
-    ({ type, status }) => type === 'Ready' && status === 'True',
-  );
+function isReady({ status }: Pod): boolean {
+  return isConditionTrue(status?.conditions, 'Ready');
 }
