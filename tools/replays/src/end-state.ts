@@ -1,4 +1,4 @@
-import type { KubeObject } from '@keelson/kube';
+import { type KubeObject, keyOf } from '@keelson/kube';
 
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 const UID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
@@ -10,10 +10,13 @@ const UID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g;
 export function comparable(objects: readonly KubeObject[], varying: readonly RegExp[]): unknown[] {
   return objects
     .map(({ metadata, ...rest }) => {
-      const { name, labels, annotations, finalizers, ownerReferences, deletionTimestamp } =
-        metadata;
-      const kept = { name, labels, annotations, finalizers, ownerReferences, deletionTimestamp };
-      const text = JSON.stringify({ id: `${rest.kind} ${name}`, metadata: kept, ...rest });
+      const { labels, annotations, finalizers, ownerReferences, deletionTimestamp } = metadata;
+      const kept = { labels, annotations, finalizers, ownerReferences, deletionTimestamp };
+      const text = JSON.stringify({
+        id: `${rest.kind} ${keyOf(metadata)}`,
+        metadata: kept,
+        ...rest,
+      });
       return [TIME, UID, ...varying].reduce((masked, part) => masked.replaceAll(part, '…'), text);
     })
     .sort()

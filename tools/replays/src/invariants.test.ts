@@ -36,11 +36,14 @@ describe('of requests', () => {
   const annotations = { 'operator-sdk/primary-resource': 'test/a' };
   const run = (name, status) =>
     object('PipelineRun', name, { status: conditions('Succeeded', status) }, { annotations });
+  const signed = run('one', 'True');
+  signed.status.results = [{ name: 'digest', value: 'ab12' }];
   const running = request('False', 'Running');
 
   breaks(internalRequests, [
     ['no pipeline runs twice', [run('one'), deleted(run('one')), run('two')]],
     ['no result is lost', [running, run('one', 'True'), deleted(run('one', 'True'))]],
+    ['no result is lost', [running, signed, request('True', 'Succeeded')]],
     [
       'a request succeeds only once its run has',
       [run('one', 'False'), request('True', 'Succeeded')],

@@ -1,6 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { builtService } from '@keelson/sandbox';
+import { transformSync } from 'esbuild';
 import { expect, it, onTestFinished } from 'vitest';
 import { faultNames } from './faults.ts';
 import { forReplay, record, replay } from './replay.ts';
@@ -10,8 +12,9 @@ import { startStage } from './stage.ts';
 
 /** Starts a copy of a service's bundle in which one piece of code is replaced. */
 async function stageMutant(scenario, code, replacement) {
-  const built = join(import.meta.dirname, '../../../apps', scenario.service, 'dist/main.js');
-  const original = readFileSync(built, 'utf8');
+  const built = builtService(scenario.service).bundle;
+  // Printed afresh, because the bundle's lines are wrapped at any place, even inside a string.
+  const original = transformSync(readFileSync(built, 'utf8')).code;
   expect(original.match(code), `${code} must match one place in ${built}`).toHaveLength(1);
 
   const folder = mkdtempSync(join(tmpdir(), 'keelson-mutant-'));
@@ -34,19 +37,19 @@ it('random run names pass a clean run, and are caught by a replay', async () => 
     'String(Math.random())',
   );
   const clean = await record(mutant.stage, mutant.subject);
-  const creation = clean.writes.indexOf('create pipelineruns') + 1;
+  const creation = { action: 'create pipelineruns', nth: 1 };
   await expect(replayAt(creation, mutant, clean)).rejects.toThrow(
     '"no pipeline runs twice" is broken',
   );
 });
 
 it('a move that does not wait for its destination is caught', async () => {
-  const mutant = await stageMutant(workBundles, /!moving\.every\(/g, 'false && $&');
+  const mutant = await stageMutant(workBundles, /!moving\d*\.every\(/g, 'false && $&');
   // The two works race on the cluster, so even a run with no fault may lose the object.
   const replayAll = async () => {
     const clean = await record(mutant.stage, mutant.subject);
-    for (const [index, write] of clean.writes.entries()) {
-      if (write.endsWith('manifestworks')) await replayAt(index + 1, mutant, clean);
+    for (const write of clean.writes) {
+      if (write.action.endsWith('manifestworks')) await replayAt(write, mutant, clean);
     }
   };
   await expect(replayAll()).rejects.toThrow(

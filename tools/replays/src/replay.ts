@@ -1,40 +1,36 @@
 import { deepStrictEqual } from 'node:assert';
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type FaultProxy,
   type ProxiedRequest,
+  around,
   eventually,
-  isWrite,
   messageOf,
 } from '@keelson/servers';
 import { comparable } from './end-state.ts';
 import { type FaultName, type Levers, faults } from './faults.ts';
 import { History } from './history.ts';
+import type { Script } from './scenario.ts';
 import type { Stage, Subject } from './stage.ts';
+import { type Write, WriteLog, nameOf } from './write-log.ts';
 
 const STEP_TIMEOUT_MS = 60_000;
 /** A service that sends nothing for this long has done what it will with what it knows. */
 const QUIET_MS = 400;
+/** Longer, because an end state that was recorded too early would fail every replay. */
+const CLEAN_QUIET_MS = 2000;
 const LONGEST_LAG_MS = 2000;
 
 export interface Recording {
-  /** Such as `patch internalrequests/status`. */
-  readonly writes: readonly string[];
+  readonly writes: readonly Write[];
   readonly endState: unknown;
 }
 
 export interface Injection {
   readonly fault: FaultName;
-  /** Counted from 1, over all the service's clusters. */
-  readonly write: number;
+  readonly write: Write;
 }
-
-/** Events are best effort, and no end state depends on one. */
-const counts = (request: ProxiedRequest): boolean =>
-  isWrite(request) && request.resource !== 'events';
-
-const describe = ({ verb, resource, subresource }: ProxiedRequest): string =>
-  `${verb} ${resource}${subresource && `/${subresource}`}`;
 
 /** One play of a scenario through the proxies, with at most one fault. */
 class Trial {
@@ -43,7 +39,7 @@ class Trial {
   readonly #history = new History();
   readonly #doomed = new AbortController();
   readonly #recoveries: Promise<unknown>[] = [];
-  readonly #writes: ProxiedRequest[] = [];
+  readonly #writeLog = new WriteLog();
   readonly #signal: AbortSignal;
 
   constructor({ sandbox }: Stage, subject: Subject) {
@@ -53,49 +49,66 @@ class Trial {
   }
 
   async run(injection?: Injection, expected?: Recording): Promise<Recording> {
-    const { scenario, service } = this.#subject;
     const wait = { signal: this.#signal, timeoutMs: STEP_TIMEOUT_MS };
     const script = await this.#subject.prepare(this.#history, wait);
     const undo = [this.#watchInvariants(), ...this.#proxies.map((p) => this.#arm(p, injection))];
-    const settledState = async (): Promise<unknown[]> => {
-      await this.#quiet();
-      await Promise.all(this.#recoveries);
-      const state = comparable(await script.endState(), scenario.varying);
-      if (expected) deepStrictEqual(state, expected.endState);
-      deepStrictEqual(this.#history.violations(scenario.invariants), []);
-      return state;
-    };
-
-    try {
-      await script.play();
-      const endState = await eventually('it rests in the right state', settledState, wait);
-      return { endState, writes: this.#writes.map(describe) };
-    } catch (cause) {
-      const report = [
-        injection ? `${injection.fault} write ${injection.write}` : 'with no fault',
-        messageOf(cause),
-        'Its writes:',
-        ...this.#writes.map(
-          (w, index) => `${index + 1} ${describe(w)} ${w.name} ${w.status ?? '-'}`,
-        ),
-        'Its log:',
-        service.replica.process.tail(15),
-      ];
-      throw new Error(`${scenario.service}, ${report.join('\n')}`, { cause });
-    } finally {
+    const cleanUp = async (): Promise<void> => {
       for (const step of undo) step();
       this.#history.stop();
-      await Promise.all(this.#recoveries);
+      await this.#recovered();
       await script.cleanUp();
-      await this.#quiet(LONGEST_LAG_MS);
+      await this.#quiet();
+    };
+
+    let recording: Recording;
+    try {
+      await script.play(this.#recovered);
+      const atRest = (): Promise<Recording> => this.#atRest(script, expected);
+      recording = await eventually('it rests in the right state', atRest, wait);
+    } catch (cause) {
+      const failure = new Error(this.#report(injection, cause), { cause });
+      // What broke the run may well break its clean-up, and is the better thing to hear of.
+      await cleanUp().catch(() => undefined);
+      throw failure;
     }
+    await cleanUp();
+    return recording;
   }
 
-  /** Numbers the writes as they arrive, and lets the chosen one meet its fault. */
+  /** Throws unless the fault is over, the service has seen all that it kept back, and all is well. */
+  async #atRest(script: Script, expected: Recording | undefined): Promise<Recording> {
+    const { varying, invariants } = this.#subject.scenario;
+    await this.#recovered();
+    const activity = (): number => this.#requestCount + this.#recoveries.length;
+    const before = activity();
+    await delay(expected ? QUIET_MS : CLEAN_QUIET_MS);
+    const endState = comparable(await script.endState(), varying);
+    if (activity() !== before) throw new Error('it still sends requests');
+    if (expected) deepStrictEqual(endState, expected.endState);
+    deepStrictEqual(this.#history.violations(invariants), []);
+    return { endState, writes: this.#writeLog.writes };
+  }
+
+  #report(injection: Injection | undefined, cause: unknown): string {
+    const { scenario, service } = this.#subject;
+    const trouble = injection ? `${injection.fault} ${nameOf(injection.write)}` : 'with no fault';
+    return [
+      `${scenario.service}, ${trouble}`,
+      messageOf(cause),
+      'Its writes:',
+      this.#writeLog.toString(),
+      'Its log:',
+      service.replica.process.tail(15),
+    ].join('\n');
+  }
+
+  /** Notes the writes as they arrive, and lets the chosen one meet its fault. */
   #arm(proxy: FaultProxy, injection: Injection | undefined): () => void {
-    const isChosen = (request: ProxiedRequest): boolean =>
-      counts(request) && this.#writes.push(request) === injection?.write;
-    const fault = faults[injection?.fault ?? 'killed just after'](this.#levers, proxy);
+    const isChosen = (request: ProxiedRequest): boolean => {
+      const write = this.#writeLog.note(request);
+      return !!write && isDeepStrictEqual(write, injection?.write);
+    };
+    const fault = injection ? faults[injection.fault](this.#levers, proxy) : around({});
     const rule = proxy.inject(fault, isChosen, Infinity);
     return () => rule.remove();
   }
@@ -104,11 +117,13 @@ class Trial {
     crash: async () => {
       const { service } = this.#subject;
       const dead = service.kill();
-      this.#recover(dead.then(() => service.start()).then(() => this.#quiet(LONGEST_LAG_MS)));
+      this.#recover(dead.then(() => service.start()).then(() => this.#quiet()));
       await dead;
     },
-    whenQuiet: (end) => this.#recover(this.#quiet(LONGEST_LAG_MS).then(end)),
+    whenQuiet: (end) => this.#recover(this.#quiet().then(end)),
   };
+
+  readonly #recovered = (): Promise<unknown> => Promise.all(this.#recoveries);
 
   #recover(recovery: Promise<unknown>): void {
     this.#recoveries.push(recovery.catch((error: unknown) => this.#doomed.abort(error)));
@@ -126,10 +141,16 @@ class Trial {
     return () => clearInterval(timer);
   }
 
-  async #quiet(atMostMs = STEP_TIMEOUT_MS): Promise<void> {
-    const total = (): number => this.#proxies.reduce((sum, p) => sum + p.requests.length, 0);
-    for (let waitedMs = 0, before = -1; before !== total() && waitedMs < atMostMs;) {
-      before = total();
+  get #requestCount(): number {
+    return this.#proxies.reduce((sum, proxy) => sum + proxy.requests.length, 0);
+  }
+
+  async #quiet(): Promise<void> {
+    for (
+      let waitedMs = 0, before = -1;
+      before !== this.#requestCount && waitedMs < LONGEST_LAG_MS;
+    ) {
+      before = this.#requestCount;
       waitedMs += await delay(QUIET_MS, QUIET_MS);
     }
   }
@@ -142,7 +163,7 @@ export function record(stage: Stage, subject: Subject): Promise<Recording> {
 
 /**
  * Plays the scenario with one fault, and throws unless it keeps the invariants and reaches the clean
- * run's end state. Returns false if this run made fewer writes, so that it never met the fault.
+ * run's end state. Returns false if this run never made that write, and so never met the fault.
  */
 export async function replay(
   stage: Stage,
@@ -151,7 +172,7 @@ export async function replay(
   injection: Injection,
 ): Promise<boolean> {
   const { writes } = await new Trial(stage, subject).run(injection, clean);
-  return writes.length >= injection.write;
+  return writes.some((write) => isDeepStrictEqual(write, injection.write));
 }
 
 /** With a Lease, every crash would cost its 15 s. Leader election has tests of its own. */

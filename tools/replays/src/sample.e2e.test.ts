@@ -23,7 +23,7 @@ it.concurrent.for(scenarios.map(({ service }, index) => [service, index]))(
       fc.shuffledSubarray(faultNames, { minLength: count, maxLength: count }),
       { seed, numRuns: 1 },
     );
-    const writes = fc.sample(fc.noBias(fc.integer({ min: 1, max: clean.writes.length })), {
+    const writes = fc.sample(fc.noBias(fc.constantFrom(...clean.writes)), {
       seed: seed + index,
       numRuns: count,
     });

@@ -33,8 +33,11 @@ export interface SetUp {
 }
 
 export interface Script {
-  /** Acts as a user would, waiting for the service after each step. */
-  play(): Promise<void>;
+  /**
+   * Acts as a user would, waiting for the service after each step. `recovered` resolves once any
+   * fault so far is over: await it before lifting an obstacle that a restarted service should meet.
+   */
+  play(recovered?: () => Promise<unknown>): Promise<void>;
   endState(): Promise<KubeObject[]>;
   cleanUp(): Promise<void>;
 }

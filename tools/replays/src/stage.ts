@@ -1,4 +1,4 @@
-import { type Sandbox, startSandbox } from '@keelson/sandbox';
+import { type Sandbox, builtService, startSandbox } from '@keelson/sandbox';
 import type { ClusterName, Installation, Scenario, SetUp } from './scenario.ts';
 
 /** A scenario whose service is running. */
@@ -25,8 +25,7 @@ export async function startStage(
       scenarios.map(async (scenario) => ({
         scenario,
         ...(await scenario.setUp(sandbox, {
-          chart: `helm/${scenario.service}`,
-          bundle: `apps/${scenario.service}/dist/main.js`,
+          ...builtService(scenario.service),
           values: {},
           proxy: false,
           ...installationOf(scenario),

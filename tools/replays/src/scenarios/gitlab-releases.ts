@@ -13,8 +13,7 @@ export const releaseFile = (version: string): string =>
 const serving = (pods: readonly Pod[], app: string): Pod[] =>
   pods.filter(
     ({ metadata, status }) =>
-      metadata.labels?.app === app &&
-      status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True'),
+      metadata.labels?.app === app && isConditionTrue(status?.conditions, 'Ready'),
   );
 
 const waitsFor = (component: string) => (gitlab: GitLab) =>
@@ -62,13 +61,15 @@ export const gitlabReleases: Scenario = {
           kubelet.steer({ namespace, labels: { app } }, 'CrashLoopBackOff');
 
         return {
-          async play() {
+          async play(recovered) {
             const mendSidekiq = crash('sidekiq');
             await edge.applyFile(releaseFile('18.8.4'), { namespace });
             await until(waitsFor('JobProcessor'));
+            await recovered?.();
             mendSidekiq();
             await until(isReadyAt('18.8.4'));
 
+            // This outage may end while the service is dead or its view is stale.
             const mendGitaly = crash('gitaly');
             await until(waitsFor('Gitaly'));
             mendGitaly();

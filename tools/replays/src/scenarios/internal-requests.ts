@@ -6,9 +6,15 @@ import {
 } from '@keelson/apis/konflux';
 import { PipelineRun } from '@keelson/apis/tekton';
 import type { KubeObject } from '@keelson/kube';
-import type { Identity, InstallOptions, SandboxCluster, Service } from '@keelson/sandbox';
+import {
+  type Identity,
+  type InstallOptions,
+  type SandboxCluster,
+  type Service,
+  installRemoteSide,
+} from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
-import { invariant } from '../history.ts';
+import { type World, invariant } from '../history.ts';
 import { pathOf } from '../paths.ts';
 import type { Scenario } from '../scenario.ts';
 
@@ -43,31 +49,21 @@ export async function installRequestController(
   options: InstallOptions & { proxy?: boolean },
 ): Promise<{ service: Service; remoteIdentity: Identity }> {
   const namespace = SERVICE_NAMESPACE;
-  await remote.install({ chart: options.chart, values: { remoteSideOnly: true } });
+  const side = await installRemoteSide({ remote, local }, { namespace, proxy: options.proxy });
   await remote.ensureNamespace(REQUEST_NAMESPACE);
-  const serviceAccount = 'internalrequest-controller';
-  const remoteIdentity = await remote.connectAs({
-    namespace,
-    serviceAccount,
-    proxy: options.proxy,
-  });
-
-  await local.ensureNamespace(namespace);
-  const secret = {
-    metadata: { name: 'remote' },
-    stringData: { kubeconfig: remoteIdentity.kubeconfig },
-  };
-  await local.plane.api.post(`/api/v1/namespaces/${namespace}/secrets`, secret);
-  const values = { ...options.values, remoteKubeconfig: { secretName: 'remote' } };
+  const values = { ...side.values, ...options.values };
   const service = await local.install({ ...options, values, start: false });
   await local.until('the configuration is stored', () =>
     local.applyFile('docs/examples/internalrequest-controller/config.yaml', { namespace }),
   );
-  return { service, remoteIdentity };
+  return { service, remoteIdentity: side.identity };
 }
 
 export const requestNameOf = (run: KubeObject): string | undefined =>
   run.metadata.annotations?.['operator-sdk/primary-resource']?.split('/')[1];
+
+const runsOf = (request: InternalRequest, world: World): PipelineRun[] =>
+  world.ever(PipelineRun).filter((run) => requestNameOf(run) === request.metadata.name);
 
 const outcomeOf = (run: PipelineRun): string => run.status?.conditions?.[0]?.status ?? 'Unknown';
 
@@ -90,8 +86,13 @@ export const internalRequests: Scenario = {
         .find((r) => r.metadata.name === requestNameOf(run));
       return !deleted || !request || isCompleted(request) || !!request.metadata.deletionTimestamp;
     }),
+    invariant('no result is lost', InternalRequest, ({ object: request }, world) => {
+      const results = runsOf(request, world).flatMap((run) => run.status?.results ?? []);
+      const reported = request.status?.results ?? {};
+      return !isCompleted(request) || results.every(({ name, value }) => reported[name] === value);
+    }),
     invariant('a request succeeds only once its run has', InternalRequest, ({ object }, world) => {
-      const runs = world.ever(PipelineRun).filter((r) => requestNameOf(r) === object.metadata.name);
+      const runs = runsOf(object, world);
       return phaseOf(object) !== 'Succeeded' || runs.some((run) => outcomeOf(run) === 'True');
     }),
     invariant(

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { ConfigMap } from '@keelson/apis/core';
 import { GitLab } from '@keelson/apis/gitlab';
-import { type Bus, type Health, checkGate, connectBus, runPipeline } from '@keelson/bus';
+import { type Bus, type Health, checkGate, runPipeline } from '@keelson/bus';
 import { type Stored, timestamp } from '@keelson/kube';
-import type { Sandbox, SandboxCluster } from '@keelson/sandbox';
+import { type SandboxCluster, connectPeer } from '@keelson/sandbox';
 
 export const PREFLIGHT_CLUSTER = 'private';
 /** While a ConfigMap of this name is in the gate's namespace on the hub, every gate fails. */
@@ -77,15 +77,11 @@ function serveGate(bus: Bus, hub: SandboxCluster, gate: Gate): (health: Health) 
  * on the hub, which gives it a place in the history.
  */
 export async function startRolloutPeers(
-  { clusters: { hub }, nats }: Sandbox<'hub'>,
+  hub: SandboxCluster,
   clusters: readonly string[],
   gate: Gate,
 ): Promise<RolloutPeers> {
-  const join = async (clusterName: string, service: string): Promise<Bus> => {
-    const bus = await connectBus({ natsUrl: nats.url, clusterName }, { service });
-    hub.onStop(() => bus.close());
-    return bus;
-  };
+  const join = (name: string, service: string): Promise<Bus> => connectPeer(hub, name, { service });
   servePreflights(await join(PREFLIGHT_CLUSTER, runPipeline.service), hub);
   const announcers = await Promise.all(
     clusters.map(async (name) => serveGate(await join(name, checkGate.GitLab.service), hub, gate)),

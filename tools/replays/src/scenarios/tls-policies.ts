@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Certificate, Issuer } from '@keelson/apis/cert-manager';
 import { Gateway } from '@keelson/apis/gateway';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
-import { controllerOf, type KubeObject } from '@keelson/kube';
+import { controllerOf, isConditionTrue, type KubeObject } from '@keelson/kube';
 import {
   certManagerCrds,
   gatewayApiCrds,
@@ -44,9 +44,6 @@ export function policyFor({ metadata }: Gateway, sectionName?: string): TLSPolic
 
 export const ISSUER_FILE = 'docs/examples/tls-controller/issuer.yaml';
 
-const holds = ({ status }: TLSPolicy | Certificate, type: string): boolean =>
-  status?.conditions?.some((each) => each.type === type && each.status === 'True') ?? false;
-
 /** A listener names its Secret, and a policy covers that listener. */
 function isWanted({ spec: { secretName } }: Certificate, world: World): boolean {
   const sections = world.now(TLSPolicy).map(({ spec }) => spec?.targetRef.sectionName);
@@ -82,11 +79,13 @@ export const tlsPolicies: Scenario = {
     invariant('a policy is enforced only by ready Certificates', TLSPolicy, (change, world) => {
       const { object: policy, previous } = change;
       const reported = !isDeepStrictEqual(previous?.status, policy.status);
-      if (!reported || !holds(policy, 'Enforced')) return true;
+      if (!reported || !isConditionTrue(policy.status?.conditions, 'Enforced')) return true;
       const own = world
         .now(Certificate)
         .filter((c) => controllerOf(c)?.uid === policy.metadata.uid);
-      return own.length > 0 && own.every((certificate) => holds(certificate, 'Ready'));
+      return (
+        own.length > 0 && own.every(({ status }) => isConditionTrue(status?.conditions, 'Ready'))
+      );
     }),
   ],
 

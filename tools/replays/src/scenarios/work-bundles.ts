@@ -109,8 +109,7 @@ export const workBundles: Scenario = {
     }),
   ],
 
-  async setUp(sandbox, installation) {
-    const { hub, edge } = sandbox.clusters;
+  async setUp({ clusters: { hub, edge } }, installation) {
     const ocm = await startOcm(hub, { manifestLimit });
     await hub.ensureNamespace(namespace);
     await ocm.bind(namespace);
@@ -118,7 +117,7 @@ export const workBundles: Scenario = {
       clusters.map((name) => ocm.join(name, edge, { shared: true })),
     );
     const landings = agents.map((agent) => agent.namespaceOf('default'));
-    const peers = await startRolloutPeers(sandbox, clusters, gate);
+    const peers = await startRolloutPeers(hub, clusters, gate);
     const values = { ...installation.values, manifestLimit };
 
     return {
@@ -128,19 +127,23 @@ export const workBundles: Scenario = {
         for (const cluster of clusters) await history.watch(hub, ManifestWork, cluster);
         for (const landing of landings) await history.watch(edge, ConfigMap, landing);
         const shop = { namespace, name: 'shop' };
+        const grown = { namespace: landings[0], name: 'shop-0' };
         const until = (type: string, ref = shop): Promise<unknown> =>
           hub.waitForCondition(WorkBundle, ref, { type }, wait);
         const isAtGate = ({ status }: WorkBundle): boolean | undefined =>
           status?.clusters?.some(({ name, reason }) => name === first && reason === 'GateNotReady');
 
         return {
-          async play() {
+          async play(recovered) {
             await hub.apply(shopAt('1'));
             await until('Ready');
 
             const openGate = await peers.closeGate();
             await hub.apply(shopAt('2'));
+            // Until then, the gate that the status names may be that of release 1.
+            await edge.waitFor(ConfigMap, grown, (object) => releaseOf(object) === 2, wait);
             await hub.waitFor(WorkBundle, shop, isAtGate, wait);
+            await recovered?.();
             await openGate();
             await until('Ready');
 
