@@ -1,31 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
-import {
-  ApiError,
-  type Client,
-  type Kind,
-  microTimestamp,
-  type NamespacedObject,
-} from '@keelson/kube';
+import { Lease } from '@keelson/apis/core';
+import { ApiError, type Client, microTimestamp } from '@keelson/kube';
 import { asError, type Logger } from '@keelson/tasks';
-
-interface Lease extends NamespacedObject {
-  spec?: {
-    holderIdentity?: string;
-    leaseDurationSeconds?: number;
-    acquireTime?: string;
-    renewTime?: string;
-    leaseTransitions?: number;
-  };
-}
-
-const Lease: Kind<Lease> = {
-  apiVersion: 'coordination.k8s.io/v1',
-  kind: 'Lease',
-  plural: 'leases',
-  namespaced: true,
-};
 
 export interface ElectionOptions {
   /** Its own, with a short timeout, so that renewals never queue behind other work. */

@@ -43,3 +43,20 @@ export const Secret: Kind<Secret> = {
   plural: 'secrets',
   namespaced: true,
 };
+
+export interface Lease extends NamespacedObject {
+  spec?: {
+    holderIdentity?: string;
+    leaseDurationSeconds?: number;
+    acquireTime?: string;
+    renewTime?: string;
+    leaseTransitions?: number;
+  };
+}
+
+export const Lease: Kind<Lease> = {
+  apiVersion: 'coordination.k8s.io/v1',
+  kind: 'Lease',
+  plural: 'leases',
+  namespaced: true,
+};

@@ -1,19 +1,8 @@
-import type { Kind, NamespacedObject } from '@keelson/kube';
+import { Lease } from '@keelson/apis/core';
 import { type Benchmark, built, withSandbox } from '../benchmark.ts';
 import { atMost } from '../figure.ts';
 import { Observer, timeUntil } from '../observer.ts';
 import { interleave } from '../rounds.ts';
-
-interface Lease extends NamespacedObject {
-  spec: { leaseTransitions?: number };
-}
-
-const Lease: Kind<Lease> = {
-  apiVersion: 'coordination.k8s.io/v1',
-  kind: 'Lease',
-  plural: 'leases',
-  namespaced: true,
-};
 
 export const takeover: Benchmark = (settings) =>
   withSandbox({ clusters: { edge: {} } }, async ({ clusters: { edge } }) => {
@@ -27,7 +16,7 @@ export const takeover: Benchmark = (settings) =>
       const standby = await service.addReplica();
       await edge.until('it stands by', () => standby.logs().includes('Standing by'));
       transitions++;
-      const taken = leases.when('it leads', ({ spec }) => spec.leaseTransitions === transitions);
+      const taken = leases.when('it leads', ({ spec }) => spec?.leaseTransitions === transitions);
       const ms = await timeUntil([taken], () => leader[ending]());
       leader = standby;
       return ms / 1000;
