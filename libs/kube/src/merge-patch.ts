@@ -37,7 +37,7 @@ export function mergePatch(from: object, to: object): JsonObject | undefined {
 }
 
 function keysOf(a: object, b: object): string[] {
-  return [...new Set([...Object.keys(a), ...Object.keys(b)])];
+  return Object.keys(a).concat(Object.keys(b).filter((key) => !Object.hasOwn(a, key)));
 }
 
 /** A user's key may be `constructor`. */

@@ -1,4 +1,4 @@
-import type { ClientRequest, IncomingMessage } from 'node:http';
+import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError } from './api-error.ts';
@@ -122,21 +122,12 @@ export class Transport {
   ): Promise<Answer> {
     const { method, signal } = request;
     const { timeoutMs = 30_000, userAgent = 'keelson', beforeWrite, onResponse } = this.#options;
-    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
     signal?.throwIfAborted();
     if (method !== 'GET') beforeWrite?.();
 
     const startedMs = performance.now();
     const pool = this.#poolFor(credentials);
-    const outgoing = pool.open(method, request.path, {
-      ...credentials.headers,
-      'user-agent': userAgent,
-      accept: request.accept ?? 'application/json',
-      ...(body !== undefined && {
-        'content-type': request.contentType ?? 'application/json',
-        'content-length': Buffer.byteLength(body),
-      }),
-    });
+    const outgoing = send(pool, request, { ...credentials.headers, 'user-agent': userAgent });
     const abort = (): void => cancel(outgoing, 'aborted');
     signal?.addEventListener('abort', abort);
     outgoing.once('close', () => signal?.removeEventListener('abort', abort));
@@ -147,7 +138,7 @@ export class Transport {
 
     let code: number | undefined;
     try {
-      const answer = await answerTo(outgoing, body, streaming);
+      const answer = await answerTo(outgoing, streaming);
       code = answer.response.statusCode;
       return answer;
     } catch (error) {
@@ -174,6 +165,15 @@ export class Transport {
   }
 }
 
+/** Nothing holds the body's text after this, so a large one never reaches the old heap. */
+function send(pool: SocketPool, request: ApiRequest, headers: OutgoingHttpHeaders): ClientRequest {
+  const { method, path, accept = 'application/json', contentType = 'application/json' } = request;
+  if (request.body === undefined) return pool.open(method, path, { ...headers, accept }).end();
+  const body = JSON.stringify(request.body);
+  const content = { 'content-type': contentType, 'content-length': Buffer.byteLength(body) };
+  return pool.open(method, path, { ...headers, accept, ...content }).end(body);
+}
+
 function cancel(outgoing: ClientRequest, why: string): void {
   const error = new Error(why);
   outgoing.destroy(error);
@@ -181,11 +181,7 @@ function cancel(outgoing: ClientRequest, why: string): void {
   if (!outgoing.socket) outgoing.emit('error', error);
 }
 
-function answerTo(
-  outgoing: ClientRequest,
-  body: string | undefined,
-  streaming: boolean,
-): Promise<Answer> {
+function answerTo(outgoing: ClientRequest, streaming: boolean): Promise<Answer> {
   return new Promise((resolve, reject) => {
     outgoing.on('error', reject).on('response', (response) => {
       response.on('error', reject);
@@ -194,7 +190,6 @@ function answerTo(
       response.on('data', (chunk: Buffer) => chunks.push(chunk));
       response.on('end', () => resolve({ response, text: Buffer.concat(chunks).toString() }));
     });
-    outgoing.end(body);
   });
 }
 

@@ -1,4 +1,6 @@
 import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
+import { asError } from '@keelson/tasks';
 import { ApiError } from './api-error.ts';
 import type { Stored } from './object.ts';
 import { ConnectionError } from './transport.ts';
@@ -10,8 +12,6 @@ export interface WatchEvent<T = Stored> {
 
 type Line = WatchEvent | { type: 'ERROR'; object: { code?: number } };
 
-const NEWLINE = 0x0a;
-
 /** Resolves when the server ends the stream, and rejects if it breaks or goes silent. */
 export async function readWatch(
   response: IncomingMessage,
@@ -21,19 +21,20 @@ export async function readWatch(
   const silence = setTimeout(() => {
     response.destroy(new ConnectionError(`The watch of ${subject} went silent`));
   }, maxSilenceMs);
-  // Bytes, not text: a chunk may end inside a character.
-  let unfinished: Buffer[] = [];
-  try {
-    for await (const chunk of response as AsyncIterable<Buffer>) {
-      silence.refresh();
-      let start = 0;
-      for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-        const line = Buffer.concat([...unfinished, chunk.subarray(start, end)]);
-        unfinished = [];
-        if (line.length > 0) onEvent(parseEvent(line, subject));
-      }
-      if (start < chunk.length) unfinished.push(chunk.subarray(start));
+  let unfinished = '';
+  response.setEncoding('utf8').on('data', (chunk: string) => {
+    silence.refresh();
+    const lines = chunk.split('\n');
+    lines[0] = unfinished + (lines[0] ?? '');
+    unfinished = lines.pop() ?? '';
+    try {
+      for (const line of lines) if (line && !response.destroyed) onEvent(parseEvent(line, subject));
+    } catch (error) {
+      response.destroy(asError(error));
     }
+  });
+  try {
+    await finished(response);
   } catch (cause) {
     if (cause instanceof ApiError || cause instanceof ConnectionError) throw cause;
     throw new ConnectionError(`The watch of ${subject} broke off`, { cause });
@@ -42,10 +43,10 @@ export async function readWatch(
   }
 }
 
-function parseEvent(bytes: Buffer, subject: string): WatchEvent {
+function parseEvent(text: string, subject: string): WatchEvent {
   let line: Line;
   try {
-    line = JSON.parse(bytes.toString()) as Line;
+    line = JSON.parse(text) as Line;
   } catch {
     // The parser's message would quote the object, which may be a Secret.
     throw new ConnectionError(`The watch of ${subject} sent a line that is not JSON`);
