@@ -20,7 +20,8 @@ export interface Service {
 
 export function createService(operator: Operator, settings: Settings, bus: Bus): Service {
   const { cluster: hub, events, registry } = operator;
-  const applier = WorkApplier.forClient(hub.client, hub.cache(works));
+  // Safe without the echo, because each pass begins by waiting until the cache has every work.
+  const applier = WorkApplier.forClient(hub.client, hub.cache(works), { echo: false });
   registerMetrics(registry, hub.cache(bundles));
   return { hub, bus, events, applier, settings, memories: new Map() };
 }

@@ -5,7 +5,7 @@ rules:
     verbs: [get, list, watch]
   - apiGroups: [gitlab.com]
     resources: [gitlabs/status]
-    verbs: [patch]
+    verbs: [update]
   - apiGroups: [apps]
     resources: [deployments, statefulsets]
     verbs: [list, watch]

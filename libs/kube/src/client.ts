@@ -28,8 +28,6 @@ export interface DeleteTarget extends ObjectRef {
   readonly uid?: string | undefined;
   /** Spares an object that has changed since it was read: the call fails as stale. */
   readonly unchangedSince?: string | undefined;
-  /** Default Background. */
-  readonly propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
 }
 
 export interface Page<T> {
@@ -43,6 +41,7 @@ export type Written =
       readonly object: Stored;
       /** The version that it is known to follow directly, or `null` if the object is new. */
       readonly follows: string | null | undefined;
+      readonly metadataOnly?: boolean;
     }
   | { readonly gone: ObjectRef & { uid: string } };
 
@@ -154,6 +153,24 @@ export class Client<Kinds extends KubeObject = KubeObject> {
     return this.#write(kind, target, { method: 'POST', body: object, signal });
   }
 
+  /**
+   * Like `create`, but only the metadata comes back, which spares both ends a copy of a large
+   * object. A cache that holds more than metadata shows it only once its watch does.
+   */
+  async createWithoutEcho<T extends Kinds>(
+    kind: Kind<T>,
+    object: NoInfer<T>,
+    { signal }: CallOptions = {},
+  ): Promise<Stored> {
+    const query = { fieldManager: this.#fieldManager };
+    const path = resourcePath(kind, { namespace: object.metadata.namespace }, query);
+    const accept = metadataAs('PartialObjectMetadata');
+    const answer = await this.#json(kind, { method: 'POST', path, body: object, accept, signal });
+    const created = withKind(kind, answer as Stored);
+    this.#onWrite?.(kind, { object: created, follows: null, metadataOnly: true });
+    return created;
+  }
+
   /** Replaces the object, if its `resourceVersion` is still current. */
   update<T extends Kinds>(
     kind: Kind<T>,
@@ -161,6 +178,16 @@ export class Client<Kinds extends KubeObject = KubeObject> {
     { signal }: CallOptions = {},
   ): Promise<Stored<T>> {
     return this.#write(kind, object.metadata, { method: 'PUT', body: object, signal });
+  }
+
+  /** Like `update`, for the status alone. */
+  putStatus<T extends Kinds>(
+    kind: Kind<T>,
+    object: NoInfer<T>,
+    { signal }: CallOptions = {},
+  ): Promise<Stored<T>> {
+    const target = { ...object.metadata, subresource: 'status' } as const;
+    return this.#write(kind, target, { method: 'PUT', body: object, signal });
   }
 
   /** A JSON merge patch: `null` deletes, and a list is replaced whole. See also `patchObject`. */
@@ -199,11 +226,12 @@ export class Client<Kinds extends KubeObject = KubeObject> {
   /** Succeeds if the object is already gone. Passing `object.metadata` guards by its UID. */
   async delete(
     kind: Kind<Kinds>,
-    { namespace, name, uid, unchangedSince, propagationPolicy = 'Background' }: DeleteTarget,
+    { namespace, name, uid, unchangedSince }: DeleteTarget,
     { signal }: CallOptions = {},
   ): Promise<void> {
     const path = resourcePath(kind, { namespace, name });
-    const body = { propagationPolicy, preconditions: { uid, resourceVersion: unchangedSince } };
+    const preconditions = { uid, resourceVersion: unchangedSince };
+    const body = { propagationPolicy: 'Background', preconditions };
     let goneUid = uid;
     try {
       const answer = (await this.#json(kind, { method: 'DELETE', path, body, signal })) as {

@@ -39,6 +39,23 @@ describe.concurrent('a cache whose watch lags', () => {
     expect(changes).toEqual(['+a', '~a', '-a', '+a', '-a', '+a', '+marker']);
   });
 
+  it('shows an object created without an echo at once only if it holds metadata alone', async () => {
+    const { cluster, client, proxy, configMap, get, catchUp } = await cached();
+    const names = cluster.cache({ kind: ConfigMap, metadataOnly: true });
+    await names.whenSynced();
+    const release = proxy.watches.hold();
+    const created = await client.createWithoutEcho(ConfigMap, configMap('a', { large: 'body' }));
+    expect(Object.keys(created).sort()).toEqual(['apiVersion', 'kind', 'metadata']);
+    expect(names.get(created.metadata)).toMatchObject({
+      kind: 'ConfigMap',
+      metadata: { uid: created.metadata.uid },
+    });
+    expect(get('a')).toBeUndefined();
+    release();
+    await catchUp();
+    expect(get('a').data).toEqual({ large: 'body' });
+  });
+
   it("still follows a stranger's changes after ours", async () => {
     const { client, proxy, configMap, stranger, get, catchUp } = await cached();
     const release = proxy.watches.hold();
@@ -219,6 +236,27 @@ describe.concurrent('a write', () => {
         },
       ],
     ]);
+  });
+
+  it('that puts a status changes nothing else, and fails as stale on an outdated object', async () => {
+    const { client, namespace } = await shared.connect();
+    const kind = {
+      apiVersion: 'v1',
+      kind: 'ResourceQuota',
+      plural: 'resourcequotas',
+      namespaced: true,
+    };
+    const [before, after] = [{ hard: { pods: '1' } }, { hard: { pods: '2' } }];
+    const metadata = { namespace, name: 'a' };
+    const quota = await client.create(kind, {
+      apiVersion: 'v1',
+      kind: kind.kind,
+      metadata,
+      spec: before,
+    });
+    const put = () => client.putStatus(kind, { ...quota, spec: after, status: after });
+    expect(await put()).toMatchObject({ spec: before, status: after });
+    await expect(put()).rejects.toMatchObject({ stale: true });
   });
 
   it('from an outdated baseline fails as stale', async () => {

@@ -84,7 +84,8 @@ export class Informer<Cached extends Stored> {
       this.#ownWrites.expectGone(cached);
       return onChanges(store.remove(key));
     }
-    const { object } = written;
+    const { object, metadataOnly } = written;
+    if (metadataOnly && !scope.metadataOnly) return;
     if (!isNewer(object.metadata.resourceVersion, this.#version)) return;
     const selected = !scope.selector || matchesSelector(scope.selector, object.metadata.labels);
     // Only the server can tell whether a new object matches a field selector.

@@ -1,12 +1,19 @@
 import { ManifestWork } from '@keelson/apis/ocm';
-import { keyOf, type CallOptions, type Client, type ObjectRef } from '@keelson/kube';
+import {
+  keyOf,
+  type CallOptions,
+  type Client,
+  type KubeObject,
+  type ObjectRef,
+} from '@keelson/kube';
+import type { Awaitable } from '@keelson/tasks';
 import { WorkConflictError } from './errors.ts';
 import { hasMetadata, isOurs, mergeMetadata } from './owned-metadata.ts';
 import type { WorkStep } from './step.ts';
 import { specHashOfWork, summarize, type WorkSummary } from './summary.ts';
 
 type AnyWork = ManifestWork | WorkSummary;
-type Awaitable<T> = T | Promise<T>;
+type WorkIdentity = Pick<KubeObject, 'metadata'>;
 
 export interface PatchOperation {
   op: 'add';
@@ -18,9 +25,9 @@ export interface PatchOperation {
 export interface WorkOperations {
   /** A cache of summaries will do, except with `fresh`: then the whole work, from the API server. */
   get(ref: ObjectRef, options: CallOptions & { fresh: boolean }): Awaitable<AnyWork | undefined>;
-  create(work: ManifestWork, options: CallOptions): Promise<AnyWork>;
+  create(work: ManifestWork, options: CallOptions): Promise<WorkIdentity>;
   /** A JSON patch (RFC 6902). */
-  patch(ref: ObjectRef, operations: PatchOperation[], options: CallOptions): Promise<AnyWork>;
+  patch(ref: ObjectRef, operations: PatchOperation[], options: CallOptions): Promise<WorkIdentity>;
   delete(target: ObjectRef & { uid?: string }, options: CallOptions): Promise<unknown>;
 }
 
@@ -43,15 +50,22 @@ export class WorkApplier {
     this.#operations = operations;
   }
 
-  /** Without a `get` from a cache, each apply reads its work from the API server. */
+  /**
+   * Without a `get` from a cache, each apply reads its work from the API server. With `echo` off,
+   * works are made by `createWithoutEcho`: wait until the cache has them before the next build.
+   */
   static forClient(
     client: Client<ManifestWork>,
     cache?: { get(ref: ObjectRef): Awaitable<AnyWork | undefined> },
+    { echo = true }: { echo?: boolean } = {},
   ): WorkApplier {
     return new WorkApplier({
       get: (ref, call) =>
         cache && !call.fresh ? cache.get(ref) : client.get(ManifestWork, ref, call),
-      create: (work, call) => client.create(ManifestWork, work, call),
+      create: (work, call) =>
+        echo
+          ? client.create(ManifestWork, work, call)
+          : client.createWithoutEcho(ManifestWork, work, call),
       patch: (ref, operations, call) => client.jsonPatch(ManifestWork, ref, operations, call),
       delete: (target, call) => client.delete(ManifestWork, target, call),
     });
@@ -122,7 +136,7 @@ export class WorkApplier {
     return (lagging ? last?.specHash : summarize(live).specHash) === specHash;
   }
 
-  #remember(specHash: string, { metadata }: AnyWork): void {
+  #remember(specHash: string, { metadata }: WorkIdentity): void {
     if (this.#written.size >= MAX_REMEMBERED) this.#written.clear();
     const { uid, generation } = metadata;
     this.#written.set(keyOf(metadata), { specHash, uid, generation });

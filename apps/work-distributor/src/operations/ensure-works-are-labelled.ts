@@ -8,7 +8,8 @@ import * as views from '../views.ts';
 
 /**
  * Puts back a label that was taken off a work. Such a work drops out of the cache as if deleted,
- * and packing its objects anew could lose them. So nothing goes on until the cache has every work.
+ * and packing its objects anew could lose them. So nothing goes on until the cache has every work,
+ * including those that the last pass created.
  */
 export function ensureWorksAreLabelled({ hub: { client, loader } }: Service): Task {
   return operation('ensureWorksAreLabelled', async (context) => {

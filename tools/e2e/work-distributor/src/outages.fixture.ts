@@ -1,12 +1,12 @@
 import { ConfigMap } from '@keelson/apis/core';
 import { WorkBundle } from '@keelson/apis/keelson';
 import { around } from '@keelson/servers';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { GITLAB, servePipelines } from './bus.fixture.ts';
 import { configMap, hook, oneAtATime, parts, web } from './manifests.fixture.ts';
 import { messageOf, tenant } from './tenant.fixture.ts';
 
-/** These stop the operator or NATS, so each runs alone. */
+/** These stop the operator, its watches or NATS, so each runs alone. */
 export function outageScenarios(world) {
   it('writes nothing after a restart, and resumes a rollout where it was', async () => {
     const { hub, service } = world;
@@ -72,6 +72,31 @@ export function outageScenarios(world) {
     expect([await a.value('part-0'), await a.value('part-1')]).toEqual(
       Array(2).fill('x'.repeat(12_000)),
     );
+  });
+
+  it('plans nothing anew until its watch has shown the works that it created', async () => {
+    const { hub, service } = world;
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    const waits = () =>
+      service.metric('keelson_step_duration_seconds_count', {
+        step: 'ensureWorksAreLabelled',
+        outcome: 'requeue',
+      });
+    const verbs = () =>
+      service.proxy.writes.filter(({ namespace }) => namespace === a.name).map(({ verb }) => verb);
+    const release = service.proxy.watches.hold({ resource: 'manifestworks' });
+    onTestFinished(release);
+    await shop.create({ manifests: parts(100) });
+    await hub.until('the work is created', () => a.writes().length > 0);
+    await shop.change({ manifests: parts(200) });
+    const before = await waits();
+    await hub.until('more passes have waited', async () => (await waits()) > before + 1);
+    expect(verbs()).toEqual(['create']);
+
+    release();
+    await shop.ready();
+    expect(await a.value('part-0')).toHaveLength(200);
   });
 
   it('goes on without NATS, and holds only what depends on it', async () => {
