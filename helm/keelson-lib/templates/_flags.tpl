@@ -53,9 +53,9 @@
 {{- define "keelson.env" -}}
 - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
 - {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
-{{- with include "keelson.heapLimit" . }}
-- {name: NODE_OPTIONS, value: --max-old-space-size={{ . }}}
-{{- end }}
+{{- /* Left alone, V8 doubles the young heap at some point under load, which gains nothing here. */}}
+- name: NODE_OPTIONS
+  value: --max-semi-space-size=8{{ with include "keelson.heapLimit" . }} --max-old-space-size={{ . }}{{ end }}
 {{- $auth := .Values.nats.auth }}
 {{- if and .Values.nats.url $auth.secretName }}
 {{- $key := include "keelson.natsAuthKey" . }}

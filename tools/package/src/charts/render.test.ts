@@ -92,7 +92,8 @@ describe('the library chart', () => {
   ])('caps the heap under a memory limit of %s at %s MiB', async (memory, heap) => {
     const { container } = await render(chart, { resources: { limits: { memory } } });
     const options = container.env.find(({ name }) => name === 'NODE_OPTIONS');
-    expect(options?.value).toBe(heap && `--max-old-space-size=${heap}`);
+    const oldSpace = heap ? [`--max-old-space-size=${heap}`] : [];
+    expect(options.value.split(' ')).toEqual(['--max-semi-space-size=8', ...oldSpace]);
   });
 
   it.each([
