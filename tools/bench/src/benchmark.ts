@@ -1,4 +1,4 @@
-import { type Sandbox, type SandboxOptions, startSandbox } from '@keelson/sandbox';
+import { type Sandbox, type SandboxOptions, builtService, startSandbox } from '@keelson/sandbox';
 import { messageOf } from '@keelson/servers';
 import type { Figure } from './figure.ts';
 
@@ -31,8 +31,7 @@ export function built(service: string): {
   bundle: string;
   values: Record<string, unknown>;
 } {
-  const values = { leaderElection: { enabled: false } };
-  return { chart: `helm/${service}`, bundle: `apps/${service}/dist/main.js`, values };
+  return { ...builtService(service), values: { leaderElection: { enabled: false } } };
 }
 
 /** Runs `measure` and stops the sandbox. A failure carries the services' last log lines. */

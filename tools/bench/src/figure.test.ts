@@ -55,3 +55,11 @@ it.each([
 ])('growth under churn tells %s', (_, reading, growth) => {
   expect(growthOf(Array.from({ length: 100 }, (_, step) => reading(step)))).toBeCloseTo(growth, 2);
 });
+
+it.each([
+  ['garbage that is collected later each time', (step) => 100 + (step % 5) * step, 1],
+  ['a leak under the garbage', (step) => 100 + step + (step % 5) * 10, 1.4],
+])('growth of the low points tells %s', (_, reading, growth) => {
+  const readings = Array.from({ length: 100 }, (_, step) => reading(step));
+  expect(growthOf(readings, (run) => Math.min(...run))).toBeCloseTo(growth, 2);
+});

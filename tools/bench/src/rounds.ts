@@ -1,5 +1,6 @@
 import type { Settings } from './benchmark.ts';
 import { median, rounded } from './figure.ts';
+import type { Cost } from './usage.ts';
 
 /**
  * Runs each contender once a round, each round starting with the next one, so that neither a noisy
@@ -29,6 +30,13 @@ export async function interleave<Name extends string, T>(
 /** The median of one value of each round, as text. */
 export function typical<T>(rounds: readonly T[], value: (round: T) => number): string {
   return rounded(median(rounds.map(value)));
+}
+
+/** Who spent the CPU, as text: with the service, and with its floor. */
+export function cpuBeside(rounds: readonly Record<'subject' | 'floor', Cost>[]): string {
+  const both = (part: keyof Cost): string =>
+    `${typical(rounds, (r) => r.subject[part] / 1000)} s (floor ${typical(rounds, (r) => r.floor[part] / 1000)})`;
+  return `CPU: servers ${both('serversMs')}, clients ${both('clientsMs')}`;
 }
 
 /** Finds how many requests at once suit a floor best. It also warms the API server up. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { eventually } from '@keelson/servers';
 
@@ -34,4 +34,34 @@ export async function untilIdle(pid: number): Promise<void> {
     return cpuMs(pid) - before <= TICK_MS;
   };
   await eventually(`process ${pid} is idle`, isIdle, { timeoutMs: 600_000 });
+}
+
+export interface Cost {
+  readonly ms: number;
+  /** CPU time of the API servers, etcd and Kubernetes' own controllers. */
+  readonly serversMs: number;
+  /** CPU time of everything else: the service or its floor, the load and the observers. */
+  readonly clientsMs: number;
+}
+
+function family(pid: number): number[] {
+  const children = readdirSync(`/proc/${pid}/task`).flatMap(
+    (thread) => proc(pid, `task/${thread}/children`).match(/\d+/g) ?? [],
+  );
+  return [pid, ...children.map(Number).flatMap(family)];
+}
+
+/** Adds to a measured time what this process and all that it has started spent on it. */
+export async function costOf(measureMs: () => Promise<number>): Promise<Cost> {
+  const processes = family(process.pid).map((pid) => ({
+    pid,
+    isServer: /^(kube-|etcd)/.test(proc(pid, 'comm')),
+    beforeMs: cpuMs(pid),
+  }));
+  const ms = await measureMs();
+  const spentBy = (servers: boolean): number =>
+    processes
+      .filter(({ isServer }) => isServer === servers)
+      .reduce((sum, { pid, beforeMs }) => sum + cpuMs(pid) - beforeMs, 0);
+  return { ms, serversMs: spentBy(true), clientsMs: spentBy(false) };
 }

@@ -5,9 +5,9 @@ import { type Benchmark, scaled, withSandbox } from '../benchmark.ts';
 import { atLeast } from '../figure.ts';
 import { hubCluster, setUpManagedFleet } from '../managed-fleet.ts';
 import { timeUntil } from '../observer.ts';
-import { bestConcurrency, interleave, typical } from '../rounds.ts';
+import { bestConcurrency, cpuBeside, interleave, typical } from '../rounds.ts';
 import { serviceAccountApi } from '../service-account.ts';
-import { untilIdle } from '../usage.ts';
+import { type Cost, costOf, untilIdle } from '../usage.ts';
 
 export const bundleFanOut: Benchmark = (settings) =>
   withSandbox({ clusters: hubCluster }, async ({ clusters: { hub } }) => {
@@ -23,8 +23,11 @@ export const bundleFanOut: Benchmark = (settings) =>
       })),
     );
 
-    const floorMs = async (concurrency: number): Promise<number> => {
-      const ms = await timeUntil([fleet.delivered()], () =>
+    const delivery = (cause: () => Promise<unknown>): Promise<Cost> =>
+      costOf(() => timeUntil([fleet.delivered()], cause));
+
+    const floor = async (concurrency: number, beforeRemoval?: () => void): Promise<Cost> => {
+      const cost = await delivery(() =>
         pMap(
           works,
           async (work) => {
@@ -33,30 +36,40 @@ export const bundleFanOut: Benchmark = (settings) =>
           { concurrency },
         ),
       );
+      beforeRemoval?.();
       for (const cluster of fleet.clusters)
         await hub.plane.api.delete(pathOf(ManifestWork, cluster));
       await fleet.works.quiet();
-      return ms;
+      return cost;
     };
 
-    const subject = async (): Promise<number> => {
+    /** A service must watch its works to hear from the agents, and so gets each one back whole. */
+    const watchingFloor = async (concurrency: number): Promise<Cost> => {
+      const stopWatching = await api.watch(pathOf(ManifestWork), () => undefined);
+      return floor(concurrency, stopWatching);
+    };
+
+    const subject = async (): Promise<Cost> => {
       await untilIdle((await fleet.service.start()).pid);
-      const ms = await timeUntil([fleet.delivered()], () => fleet.createBundle());
+      const cost = await delivery(() => fleet.createBundle());
       await fleet.deleteBundle();
       await fleet.service.stop();
       await fleet.works.quiet();
-      return ms;
+      return cost;
     };
 
-    const concurrency = await bestConcurrency(floorMs, settings);
-    const rounds = await interleave({ floor: () => floorMs(concurrency), subject }, settings);
+    const concurrency = await bestConcurrency(async (atOnce) => (await floor(atOnce)).ms, settings);
+    const rounds = await interleave(
+      { floor: () => floor(concurrency), subject, watching: () => watchingFloor(concurrency) },
+      settings,
+    );
     return [
       {
         work: `A 2 MB bundle to ${count} clusters`,
         measure: "throughput ÷ the floor's",
         target: atLeast(0.8),
-        samples: rounds.map((round) => round.floor / round.subject),
-        detail: `${typical(rounds, (r) => r.subject / 1000)} s; floor ${typical(rounds, (r) => r.floor / 1000)} s, ${concurrency} at once`,
+        samples: rounds.map((round) => round.floor.ms / round.subject.ms),
+        detail: `${typical(rounds, (r) => r.subject.ms / 1000)} s; floor ${typical(rounds, (r) => r.floor.ms / 1000)} s, ${concurrency} at once. ${cpuBeside(rounds)}. The floor with a watch: ${typical(rounds, (r) => r.floor.ms / r.watching.ms)} of the floor`,
       },
     ];
   });

@@ -20,10 +20,19 @@ interface Gauge {
   /** How much it may grow and still count as level. Small counts move more. */
   readonly tolerance: number;
   readonly read: (replica: Replica) => number | Promise<number>;
+  /** What stands for a run of readings. Default: their median. */
+  readonly level?: (readings: readonly number[]) => number;
 }
 
 const gauges: readonly Gauge[] = [
-  { name: 'memory', tolerance: 1.1, read: ({ pid }) => memoryMiB(pid).now },
+  { name: 'resident memory', tolerance: 1.1, read: ({ pid }) => memoryMiB(pid).now },
+  {
+    name: 'live heap',
+    tolerance: 1.1,
+    read: (replica) => replica.metric('nodejs_heap_space_size_used_bytes', { space: 'old' }),
+    // The old space fills with garbage between collections, so only its low points show a leak.
+    level: (readings) => Math.min(...readings),
+  },
   {
     name: 'open sockets and files',
     tolerance: 1.25,
@@ -37,9 +46,9 @@ const gauges: readonly Gauge[] = [
 ];
 
 /** The last quarter over the second. The first is left out, as start-up and warm-up. */
-export function growthOf(readings: readonly number[]): number {
+export function growthOf(readings: readonly number[], level = median): number {
   const quarter = (index: number): number =>
-    median(readings.slice((readings.length * index) >> 2, (readings.length * (index + 1)) >> 2));
+    level(readings.slice((readings.length * index) >> 2, (readings.length * (index + 1)) >> 2));
   return Math.max(quarter(3), 1) / Math.max(quarter(1), 1);
 }
 
@@ -65,9 +74,12 @@ export const churn: Benchmark = (settings) =>
     await Promise.all([keepReading(), ...subjects.map(keepPlaying)]);
 
     const figures: Figure[] = [];
-    for (const { name, tolerance, readings } of series) {
+    for (const { name, tolerance, readings, level } of series) {
       const growth = await perService(subjects, ({ scenario }) =>
-        growthOf(readings.map((reading) => reading[scenario.service] ?? NaN)),
+        growthOf(
+          readings.map((reading) => reading[scenario.service] ?? NaN),
+          level,
+        ),
       );
       figures.push({
         work: `${rounded(durationMs / 60_000)} minutes of churn; the highest of the four`,

@@ -6,12 +6,14 @@ import { interleave, typical } from '../rounds.ts';
 
 /** New objects each time, because the builder remembers the sizes of those that it has seen. */
 function manifests(count: number): Manifest[] {
-  return numbered('manifest', count).map((name, index) => ({
+  const made = numbered('manifest', count).map((name, index) => ({
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { namespace: 'default', name },
     data: { content: 'x'.repeat(200 + ((index * 7919) % 3800)) },
   }));
+  // As a parser gives them: V8 builds a repeated string only when it is first read.
+  return JSON.parse(JSON.stringify(made)) as Manifest[];
 }
 
 function packingMs(count: number): number {
