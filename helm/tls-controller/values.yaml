@@ -27,8 +27,7 @@ replicas: 1
 # @schema {"items": {"type": "string", "pattern": "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"}}
 watchNamespaces: []
 
-# How many resources are worked on at once (`--max-concurrent-reconciles`). 0 keeps the service's
-# default.
+# How many resources are worked on at once (`--max-concurrent-reconciles`). 0 keeps the default.
 # @schema {"minimum": 0}
 maxConcurrentReconciles: 0
 

@@ -8,8 +8,6 @@ export const flags = {
     'Path of a kubeconfig for the cluster where requests are made; default: this cluster',
   ),
   remoteClusterQps: flag.integer('Most calls a second to that cluster; 0 for no limit', 0),
-  // A pass is a few small writes, and mostly waits for the remote cluster.
-  maxConcurrentReconciles: flag.integer('Passes at once, per controller', 64, { min: 1 }),
   leaderElectionId: flag.string(
     "Name of the Lease, and this controller's mark on its runs",
     'b548bb9d.redhat.com',

@@ -4,8 +4,8 @@ import pMap from 'p-map';
 import type { Trouble } from './decisions/trouble.ts';
 import { type Pass, passKey, wakeBy } from './state.ts';
 
-/** Works are large: more in flight costs memory and gains little. */
-const CLUSTERS_AT_ONCE = 8;
+/** Each has one work of up to half a megabyte in flight. */
+const CLUSTERS_AT_ONCE = 32;
 /** After this a pass makes way, so that status stays fresh and `suspend` is heard. */
 const SLICE_MS = 2000;
 const BACKOFF = { firstMs: 50, maxMs: 60_000 };

@@ -223,9 +223,6 @@ spec:
                       - reason
                       - message
                       - lastTransitionTime
-                  x-kubernetes-list-type: map
-                  x-kubernetes-list-map-keys:
-                    - type
                 componentStatuses:
                   description: ApplicationServer, JobProcessor and every other component that the release has.
                   maxItems: 64

@@ -1,7 +1,7 @@
 import type { ObjectOf } from '@keelson/kube';
 import * as z from 'zod';
 import {
-  conditionsSchema,
+  conditionSchema,
   customResource,
   timeSchema,
   lastHandledReconcileAtSchema,
@@ -128,7 +128,11 @@ const status = z.object({
     .string()
     .optional()
     .describe('The lowest GitLab version among the Ready webservice and Sidekiq pods.'),
-  conditions: conditionsSchema.optional().describe('The state of the instance, aspect by aspect.'),
+  // Not keyed by type: one writer replaces them whole, and an owner for each slows every write.
+  conditions: z
+    .array(conditionSchema)
+    .optional()
+    .describe('The state of the instance, aspect by aspect.'),
   componentStatuses: z
     .array(componentStatus)
     .max(64)

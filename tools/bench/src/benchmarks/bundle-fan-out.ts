@@ -26,7 +26,7 @@ export const bundleFanOut: Benchmark = (settings) =>
     const delivery = (cause: () => Promise<unknown>): Promise<Cost> =>
       costOf(() => timeUntil([fleet.delivered()], cause));
 
-    const floor = async (concurrency: number, beforeRemoval?: () => void): Promise<Cost> => {
+    const floor = async (concurrency: number): Promise<Cost> => {
       const cost = await delivery(() =>
         pMap(
           works,
@@ -36,17 +36,10 @@ export const bundleFanOut: Benchmark = (settings) =>
           { concurrency },
         ),
       );
-      beforeRemoval?.();
       for (const cluster of fleet.clusters)
         await hub.plane.api.delete(pathOf(ManifestWork, cluster));
       await fleet.works.quiet();
       return cost;
-    };
-
-    /** A service must watch its works to hear from the agents, and so gets each one back whole. */
-    const watchingFloor = async (concurrency: number): Promise<Cost> => {
-      const stopWatching = await api.watch(pathOf(ManifestWork), () => undefined);
-      return floor(concurrency, stopWatching);
     };
 
     const subject = async (): Promise<Cost> => {
@@ -59,17 +52,14 @@ export const bundleFanOut: Benchmark = (settings) =>
     };
 
     const concurrency = await bestConcurrency(async (atOnce) => (await floor(atOnce)).ms, settings);
-    const rounds = await interleave(
-      { floor: () => floor(concurrency), subject, watching: () => watchingFloor(concurrency) },
-      settings,
-    );
+    const rounds = await interleave({ floor: () => floor(concurrency), subject }, settings);
     return [
       {
         work: `A 2 MB bundle to ${count} clusters`,
         measure: "throughput ÷ the floor's",
         target: atLeast(0.8),
         samples: rounds.map((round) => round.floor.ms / round.subject.ms),
-        detail: `${typical(rounds, (r) => r.subject.ms / 1000)} s; floor ${typical(rounds, (r) => r.floor.ms / 1000)} s, ${concurrency} at once. ${cpuBeside(rounds)}. The floor with a watch: ${typical(rounds, (r) => r.floor.ms / r.watching.ms)} of the floor`,
+        detail: `${typical(rounds, (r) => r.subject.ms / 1000)} s; floor ${typical(rounds, (r) => r.floor.ms / 1000)} s, ${concurrency} at once. ${cpuBeside(rounds)}`,
       },
     ];
   });
