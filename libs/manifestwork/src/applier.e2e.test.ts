@@ -182,6 +182,25 @@ it('builds and applies from summaries, and deletes nothing after a failed apply'
   ]);
 });
 
+it.each([
+  ['missing', () => []],
+  ['outdated', (first) => [summarize(first)]],
+])('overwrites no work that was %s when the step was built', async (name, existingOf) => {
+  await fresh().apply(workNamed(name));
+  const first = await stored(workNamed(name));
+  await fresh().apply(workNamed(name, [sized('a', 200), sized('b', 200)]));
+  const deliver = (...names) =>
+    new WorkBuilder().buildAndApply(
+      names.map((each) => sized(each, 200)),
+      () => workNamed(name).metadata,
+      fresh(),
+      { existing: existingOf(first) },
+    );
+  await expect(deliver('a', 'c')).rejects.toThrow('has changed since this step was built');
+  expect(namesIn(await stored(first))).toEqual(['a', 'b']);
+  await expect(deliver('a', 'b')).resolves.toMatchObject({ done: true });
+});
+
 it('runs the example in the manual', async () => {
   await plane.createNamespace('edge-1');
   const page = readFileSync(new URL('../../../docs/manifestwork.md', import.meta.url), 'utf8');

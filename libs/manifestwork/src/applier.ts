@@ -31,6 +31,11 @@ export interface WorkOperations {
   delete(target: ObjectRef & { uid?: string }, options: CallOptions): Promise<unknown>;
 }
 
+export interface ApplyOptions extends CallOptions {
+  /** The works that the builder was shown. Any other spec on the hub is then never overwritten. */
+  readonly builtFrom?: readonly AnyWork[] | undefined;
+}
+
 /** What a spec that we sent became on the hub. */
 interface Written {
   readonly specHash: string;
@@ -74,8 +79,9 @@ export class WorkApplier {
   /** Leaves other people's labels, annotations, owners and finalizers alone. A 409 is the caller's. */
   async apply(
     work: ManifestWork,
-    call: CallOptions = {},
+    { builtFrom, signal }: ApplyOptions = {},
   ): Promise<'created' | 'patched' | 'unchanged'> {
+    const call = { signal };
     const ref = refTo(work);
     const specHash = specHashOfWork(work);
     let live = await this.#operations.get(ref, { ...call, fresh: false });
@@ -91,9 +97,9 @@ export class WorkApplier {
       }
     }
     checkWritable(live, work);
-    if (hasMetadata(live.metadata, work.metadata) && this.#hasSpec(live, specHash)) {
-      return 'unchanged';
-    }
+    const hasSpec = this.#hasSpec(live, specHash);
+    if (hasSpec && hasMetadata(live.metadata, work.metadata)) return 'unchanged';
+    if (!hasSpec && builtFrom) checkForeseen(live, builtFrom);
     this.#remember(specHash, await this.#operations.patch(ref, patchFor(live, work), call));
     return 'patched';
   }
@@ -109,9 +115,9 @@ export class WorkApplier {
   }
 
   /** Applies, then deletes, in order. It stops at the first failure, so that nothing is lost. */
-  async applyStep(step: WorkStep, call: CallOptions = {}): Promise<void> {
-    for (const work of step.apply) await this.apply(work, call);
-    for (const work of step.delete) await this.delete(work, call);
+  async applyStep(step: WorkStep, options: ApplyOptions = {}): Promise<void> {
+    for (const work of step.apply) await this.apply(work, options);
+    for (const work of step.delete) await this.delete(work, { signal: options.signal });
   }
 
   /** The whole work, from the API server. */
@@ -153,6 +159,15 @@ function checkWritable({ metadata }: AnyWork, wanted: ManifestWork): void {
   if (metadata.deletionTimestamp) {
     throw new WorkConflictError(`${subject} is being deleted: try again when it is gone`);
   }
+}
+
+/** A spec that the builder never saw may hold objects that it would have moved with care. */
+function checkForeseen(live: AnyWork, builtFrom: readonly AnyWork[]): void {
+  const seen = builtFrom.find((work) => keyOf(work) === keyOf(live));
+  if (seen && summarize(seen).specHash === summarize(live).specHash) return;
+  throw new WorkConflictError(
+    `ManifestWork ${keyOf(live)} has changed since this step was built: build it again`,
+  );
 }
 
 /** The uid and the resourceVersion make the patch fail if the work has changed since it was read. */

@@ -123,7 +123,7 @@ export class WorkBuilder {
   ): Promise<BuildResult> {
     const read = (work: WorkSummary): Promise<ManifestWork | undefined> => applier.read(work);
     const result = await this.buildReading(manifests, metaForIndex, read, options);
-    await applier.applyStep(result);
+    await applier.applyStep(result, { builtFrom: options.existing });
     return result;
   }
 }

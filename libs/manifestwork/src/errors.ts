@@ -9,7 +9,7 @@ export class BuildError extends Error {
   }
 }
 
-/** The name of a work is taken: by someone else's work, or by one that is being deleted. */
+/** The work of that name is someone else's, is being deleted, or is not the one a step was built on. */
 export class WorkConflictError extends Error {
   override readonly name = 'WorkConflictError';
   readonly reason = 'WorkConflict';

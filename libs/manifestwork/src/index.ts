@@ -1,5 +1,10 @@
 export type { AgentReport, Feedback, ManifestReport } from './agent-report.ts';
-export { WorkApplier, type PatchOperation, type WorkOperations } from './applier.ts';
+export {
+  type ApplyOptions,
+  WorkApplier,
+  type PatchOperation,
+  type WorkOperations,
+} from './applier.ts';
 export { WorkBuilder, type BuildOptions, type BuildResult, type MetaForIndex } from './builder.ts';
 export { BuildError, WorkConflictError } from './errors.ts';
 export { idOf, type ManifestId } from './identity.ts';

@@ -24,7 +24,8 @@ export function ensureWorksAreDelivered(service: Service): Task {
       const judged = memory.step;
       const step = await stepFor(service, cluster, context);
       if (hasWrites(step.result)) {
-        await service.applier.applyStep(step.result, context);
+        const builtFrom = pass.works.get(name) ?? [];
+        await service.applier.applyStep(step.result, { builtFrom, signal: context.signal });
         // It holds the bodies of the manifests, and has served.
         memory.step = undefined;
       } else if (step !== judged) {

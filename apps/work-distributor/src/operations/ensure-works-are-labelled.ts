@@ -1,10 +1,13 @@
 import { ManifestWork } from '@keelson/apis/ocm';
 import { keyOf } from '@keelson/kube';
 import { BUNDLE_LABEL, bundleLabelOf } from '@keelson/manifests/internal';
-import { continueProcessing, operation, requeue, type Task } from '@keelson/tasks';
+import { continueProcessing, operation, requeueAfter, type Task } from '@keelson/tasks';
 import type { Service } from '../service.ts';
 import { bundleKey } from '../state.ts';
 import * as views from '../views.ts';
+
+/** The work's event starts the next pass sooner. Waiting for it is no failure to back off from. */
+const RECHECK_MS = 1000;
 
 /**
  * Puts back a label that was taken off a work. Such a work drops out of the cache as if deleted,
@@ -26,6 +29,6 @@ export function ensureWorksAreLabelled({ hub: { client, loader } }: Service): Ta
       const patch = { metadata: { resourceVersion, labels: { [BUNDLE_LABEL]: label } } };
       await client.patch(ManifestWork, { namespace, name }, patch, context);
     }
-    return requeue();
+    return requeueAfter(RECHECK_MS);
   });
 }

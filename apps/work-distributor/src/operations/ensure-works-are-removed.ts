@@ -23,7 +23,7 @@ export function ensureWorksAreRemoved({ applier }: Service): Task {
         works,
         readWork: (name) => applier.read({ metadata: { namespace, name } }, context),
       });
-      await applier.applyStep(step, context);
+      await applier.applyStep(step, { builtFrom: works, signal: context.signal });
     };
     const leaving = [...pass.rows.values()].filter(({ state }) => state === 'Removing');
     await writeToEach(

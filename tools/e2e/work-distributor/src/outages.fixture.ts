@@ -1,6 +1,6 @@
 import { ConfigMap } from '@keelson/apis/core';
 import { WorkBundle } from '@keelson/apis/keelson';
-import { around } from '@keelson/servers';
+import { around, failAfterApplying, refuse } from '@keelson/servers';
 import { expect, it, onTestFinished } from 'vitest';
 import { GITLAB, servePipelines } from './bus.fixture.ts';
 import { configMap, hook, oneAtATime, parts, web } from './manifests.fixture.ts';
@@ -97,6 +97,37 @@ export function outageScenarios(world) {
     release();
     await shop.ready();
     expect(await a.value('part-0')).toHaveLength(200);
+  });
+
+  it('overwrites no work that it created without knowing, and has yet to see', async () => {
+    const { hub, service } = world;
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    const uid = async () => (await hub.get(ConfigMap, a.at('part-0')))?.metadata.uid;
+    const release = service.proxy.watches.hold({ resource: 'manifestworks' });
+    onTestFinished(release);
+    service.proxy.inject(failAfterApplying(), { verb: 'create', namespace: a.name });
+    // Every later create is refused too, so that no answer tells of the work before the change.
+    const refusal = service.proxy.inject(
+      refuse(500),
+      { verb: 'create', namespace: a.name },
+      Infinity,
+    );
+    await shop.create({ manifests: parts(100) });
+    const before = await hub.until('the object is applied', uid);
+
+    // Packed from nothing, the first work would now hold a new object, and a second one this.
+    await shop.change({ manifests: [configMap('first', 'x'.repeat(12_000)), ...parts(12_000)] });
+    refusal.remove();
+    const patches = () => a.writes().filter(({ verb }) => verb === 'patch');
+    const isHeld = async () =>
+      messageOf(await hub.get(WorkBundle, shop.ref)).includes('has changed');
+    await hub.until('the work is found', async () => patches().length > 0 || (await isHeld()));
+    expect(patches()).toEqual([]);
+
+    release();
+    await shop.ready();
+    expect(await uid()).toBe(before);
   });
 
   it('goes on without NATS, and holds only what depends on it', async () => {
