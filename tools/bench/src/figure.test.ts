@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { growthOf } from './benchmarks/churn.ts';
+import { growthOf, levelsOf } from './benchmarks/churn.ts';
 import { atLeast, atMost, isMet, median, under } from './figure.ts';
 import { bestConcurrency, interleave } from './rounds.ts';
 
@@ -51,9 +51,13 @@ it('a floor runs at its fastest concurrency', async () => {
 it.each([
   ['a steady leak', (step) => 100 + step, 1.36],
   ['warm-up alone', (step) => Math.min(step, 20) * 5, 1],
-  ['nothing', () => 0, 1],
 ])('growth under churn tells %s', (_, reading, growth) => {
-  expect(growthOf(Array.from({ length: 100 }, (_, step) => reading(step)))).toBeCloseTo(growth, 2);
+  const readings = Array.from({ length: 100 }, (_, step) => reading(step));
+  expect(growthOf(levelsOf(readings))).toBeCloseTo(growth, 2);
+});
+
+it('a gauge that reads nothing is not taken for level', () => {
+  expect(() => levelsOf(Array(100).fill(0))).toThrow('never read above zero');
 });
 
 it.each([
@@ -61,5 +65,5 @@ it.each([
   ['a leak under the garbage', (step) => 100 + step + (step % 5) * 10, 1.4],
 ])('growth of the low points tells %s', (_, reading, growth) => {
   const readings = Array.from({ length: 100 }, (_, step) => reading(step));
-  expect(growthOf(readings, (run) => Math.min(...run))).toBeCloseTo(growth, 2);
+  expect(growthOf(levelsOf(readings, (run) => Math.min(...run)))).toBeCloseTo(growth, 2);
 });

@@ -4,7 +4,7 @@ import { pathOf } from '@keelson/replays';
 import type { SandboxCluster } from '@keelson/sandbox';
 import { RawApi, type WatchEvent, eventually, follow } from '@keelson/servers';
 
-const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
+export const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
 const TIMEOUT_MS = 30 * 60_000;
 const QUIET_MS = 750;
 

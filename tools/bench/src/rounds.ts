@@ -39,13 +39,15 @@ export function cpuBeside(rounds: readonly Record<'subject' | 'floor', Cost>[]):
   return `CPU: servers ${both('serversMs')}, clients ${both('clientsMs')}`;
 }
 
-/** Finds how many requests at once suit a floor best. It also warms the API server up. */
+/** Finds how many requests at once suit a floor best. */
 export async function bestConcurrency(
   floorMs: (concurrency: number) => Promise<number>,
   { progress }: Pick<Settings, 'progress'>,
 ): Promise<number> {
+  // A cold API server would count against whichever went first.
+  await floorMs(16);
   let best = { concurrency: 0, ms: Infinity };
-  for (const concurrency of [4, 16, 64]) {
+  for (const concurrency of [4, 16, 32, 64]) {
     const ms = await floorMs(concurrency);
     progress(`the floor with ${concurrency} at once: ${rounded(ms)} ms`);
     if (ms < best.ms) best = { concurrency, ms };

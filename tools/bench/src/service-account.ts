@@ -5,7 +5,8 @@ import { RawApi } from '@keelson/servers';
 export async function serviceAccountApi(
   { plane }: SandboxCluster,
   { release }: Service,
+  accept?: string,
 ): Promise<RawApi> {
   const token = await plane.serviceAccountToken(release.namespace, release.name);
-  return new RawApi({ server: plane.url, ca: plane.ca, token });
+  return new RawApi({ server: plane.url, ca: plane.ca, token, accept });
 }

@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import { type Benchmark, scaled, withSandbox } from '../benchmark.ts';
 import { atLeast } from '../figure.ts';
 import { hubCluster, setUpManagedFleet } from '../managed-fleet.ts';
-import { timeUntil } from '../observer.ts';
+import { METADATA_ONLY, timeUntil } from '../observer.ts';
 import { bestConcurrency, cpuBeside, interleave, typical } from '../rounds.ts';
 import { serviceAccountApi } from '../service-account.ts';
 import { type Cost, costOf, untilIdle } from '../usage.ts';
@@ -13,7 +13,8 @@ export const bundleFanOut: Benchmark = (settings) =>
   withSandbox({ clusters: hubCluster }, async ({ clusters: { hub } }) => {
     const count = scaled(20, settings);
     const fleet = await setUpManagedFleet(hub, count);
-    const api = await serviceAccountApi(hub, fleet.service);
+    // Like the service, the floor asks for no echo of the works that it creates.
+    const api = await serviceAccountApi(hub, fleet.service, METADATA_ONLY);
     const works = fleet.clusters.flatMap((namespace) =>
       fleet.template.map(({ apiVersion, kind, spec, metadata: { name, labels, annotations } }) => ({
         apiVersion,

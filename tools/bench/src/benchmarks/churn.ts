@@ -1,14 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Subject } from '@keelson/replays';
 import type { Replica } from '@keelson/sandbox';
-import {
-  type PerService,
-  highest,
-  listed,
-  perService,
-  play,
-  withAllServices,
-} from '../all-services.ts';
+import { type PerService, perService, play, withAllServices } from '../all-services.ts';
 import { type Benchmark, scaled } from '../benchmark.ts';
 import { type Figure, atMost, median, rounded } from '../figure.ts';
 import { memoryMiB } from '../usage.ts';
@@ -17,6 +10,8 @@ const READINGS = 200;
 
 interface Gauge {
   readonly name: string;
+  /** What one of its readings is shown in. */
+  readonly unit: string;
   /** How much it may grow and still count as level. Small counts move more. */
   readonly tolerance: number;
   readonly read: (replica: Replica) => number | Promise<number>;
@@ -25,31 +20,41 @@ interface Gauge {
 }
 
 const gauges: readonly Gauge[] = [
-  { name: 'resident memory', tolerance: 1.1, read: ({ pid }) => memoryMiB(pid).now },
+  { name: 'resident memory', unit: ' MiB', tolerance: 1.1, read: ({ pid }) => memoryMiB(pid).now },
   {
     name: 'live heap',
+    unit: ' MiB',
     tolerance: 1.1,
-    read: (replica) => replica.metric('nodejs_heap_space_size_used_bytes', { space: 'old' }),
+    read: async (replica) =>
+      (await replica.metric('nodejs_heap_space_size_used_bytes', { space: 'old' })) / 2 ** 20,
     // The old space fills with garbage between collections, so only its low points show a leak.
     level: (readings) => Math.min(...readings),
   },
   {
     name: 'open sockets and files',
+    unit: '',
     tolerance: 1.25,
     read: (replica) => replica.metric('process_open_fds'),
   },
   {
     name: 'timers',
+    unit: '',
     tolerance: 1.25,
     read: (replica) => replica.metric('nodejs_active_resources', { type: 'Timeout' }),
   },
 ];
 
-/** The last quarter over the second. The first is left out, as start-up and warm-up. */
-export function growthOf(readings: readonly number[], level = median): number {
+/** The second quarter and the last. The first is left out, as start-up and warm-up. */
+export function levelsOf(readings: readonly number[], level = median): [number, number] {
+  // A metric that is missing reads as zero, and would look level.
+  if (!readings.some((reading) => reading > 0)) throw new Error('A gauge never read above zero');
   const quarter = (index: number): number =>
     level(readings.slice((readings.length * index) >> 2, (readings.length * (index + 1)) >> 2));
-  return Math.max(quarter(3), 1) / Math.max(quarter(1), 1);
+  return [quarter(1), quarter(3)];
+}
+
+export function growthOf([before, after]: readonly [number, number]): number {
+  return Math.max(after, 1) / Math.max(before, 1);
 }
 
 export const churn: Benchmark = (settings) =>
@@ -73,21 +78,22 @@ export const churn: Benchmark = (settings) =>
     };
     await Promise.all([keepReading(), ...subjects.map(keepPlaying)]);
 
-    const figures: Figure[] = [];
-    for (const { name, tolerance, readings, level } of series) {
-      const growth = await perService(subjects, ({ scenario }) =>
-        growthOf(
-          readings.map((reading) => reading[scenario.service] ?? NaN),
+    return series.map(({ name, unit, tolerance, readings, level }): Figure => {
+      const levels = subjects.map(({ scenario: { service } }) => ({
+        service,
+        pair: levelsOf(
+          readings.map((reading) => reading[service] ?? NaN),
           level,
         ),
-      );
-      figures.push({
+      }));
+      return {
         work: `${rounded(durationMs / 60_000)} minutes of churn; the highest of the four`,
         measure: `${name}, last quarter ÷ second`,
         target: atMost(tolerance),
-        samples: [highest(growth)],
-        detail: listed(growth),
-      });
-    }
-    return figures;
+        samples: [Math.max(...levels.map(({ pair }) => growthOf(pair)))],
+        detail: levels
+          .map(({ service, pair }) => `${service} ${pair.map(rounded).join(' → ')}${unit}`)
+          .join('; '),
+      };
+    });
   });

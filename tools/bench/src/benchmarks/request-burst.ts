@@ -17,16 +17,21 @@ export const requestBurst: Benchmark = (settings) =>
 
     /** From the first create to the contender's last write. */
     const burstBy = (contender: Contender, size = count): Promise<Cost> =>
-      rig.with(contender, (ended) => {
+      rig.with(contender, async (ended) => {
         const done = Promise.all([
           rig.requests.when('every request succeeds', hasSucceeded, size, ended),
           rig.runs.when('every run is deleted', (_, type) => type === 'DELETED', size, ended),
         ]).then(async ([, deleted]) => Math.max(deleted, await rig.requests.quiet()));
-        return costOf(() =>
+        const cost = await costOf(() =>
           timeUntil([done], () =>
             pMap(numbered('burst', size), (name) => rig.submit(name), { concurrency: CLIENTS }),
           ),
         );
+        // A controller that never reached NATS, or fell behind, would look as fast as one without it.
+        if ('nats' in contender && contender.nats && (await rig.announced()) < size) {
+          throw new Error('With NATS on, the burst ended before every request was announced');
+        }
+        return cost;
       });
 
     const floorConcurrency = await bestConcurrency(

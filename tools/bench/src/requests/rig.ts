@@ -27,6 +27,8 @@ export interface Rig {
   readonly requests: Observer<InternalRequest>;
   readonly runs: Observer<PipelineRun>;
   submit(name: string): Promise<unknown>;
+  /** How many state messages our controller has sent since it started. */
+  announced(): Promise<number>;
   /** Measures while the contender runs, once it has handled one request, then removes the requests. */
   with<T>(contender: Contender, measure: (ended: AbortSignal) => Promise<T>): Promise<T>;
 }
@@ -80,6 +82,7 @@ export async function setUpRig(sandbox: Sandbox<'remote' | 'local'>): Promise<Ri
     requests,
     runs,
     submit,
+    announced: () => service.metric('keelson_bus_announcements_total'),
     async with(contender, measure) {
       const child = await start(contender);
       const ended = new AbortController();
