@@ -1,18 +1,18 @@
 export { type Check, type Passed, type WaitOptions, eventually, messageOf } from './eventually.ts';
 export { freePort } from './free-port.ts';
-export { type ApiRequest, isWrite } from './kubernetes/api-request.ts';
+export { isWrite } from './kubernetes/api-request.ts';
 export type { AuditedRequest } from './kubernetes/audit.ts';
 export { Authority } from './kubernetes/authority.ts';
-export type { ControlPlane, ControlPlaneOptions } from './kubernetes/control-plane.ts';
+export type { ControlPlane } from './kubernetes/control-plane.ts';
 export type { CrdSource } from './kubernetes/crds.ts';
 export { follow } from './kubernetes/follow.ts';
-export { type KubeconfigContext, writeKubeconfig } from './kubernetes/kubeconfig.ts';
+export { writeKubeconfig } from './kubernetes/kubeconfig.ts';
 export { RawApi, type WatchEvent } from './kubernetes/raw-api.ts';
 export type { NatsOptions, NatsServer } from './nats-server.ts';
 export { type RunOptions, run } from './process/run.ts';
-export type { Exit, ProcessSpec, Supervised } from './process/supervised.ts';
-export { type Programs, ensurePrograms } from './programs/ensure-programs.ts';
-export type { Match, ProxiedRequest } from './proxy/exchange.ts';
+export type { Exit, Supervised } from './process/supervised.ts';
+export { ensurePrograms } from './programs/ensure-programs.ts';
+export type { ProxiedRequest } from './proxy/exchange.ts';
 export type { FaultProxy } from './proxy/fault-proxy.ts';
 export {
   type Fault,
