@@ -6,7 +6,7 @@ import {
   phaseOf,
 } from '@keelson/apis/konflux';
 import type { PipelineRun } from '@keelson/apis/tekton';
-import { replaceStatus, type Stored } from '@keelson/kube';
+import { patchStatus, type Stored } from '@keelson/kube';
 import { reconciledKey, writeFinalizer } from '@keelson/operator';
 import {
   continueProcessing,
@@ -106,7 +106,7 @@ export class Adapter {
   /** Writes nothing if nothing differs. An outcome is counted only once it is stored. */
   async writeStatus(status: InternalRequestStatus): Promise<void> {
     const before = phaseOf(this.#request);
-    this.#request = await replaceStatus(
+    this.#request = await patchStatus(
       this.service.remote.client,
       InternalRequest,
       this.#request,

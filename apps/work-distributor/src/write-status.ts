@@ -1,5 +1,5 @@
 import { WorkBundle } from '@keelson/apis/keelson';
-import { findCondition, replaceStatus } from '@keelson/kube';
+import { findCondition, patchStatus } from '@keelson/kube';
 import { type Outcome, type RuntimeContext, stopProcessing } from '@keelson/tasks';
 import { settle } from './decisions/status.ts';
 import type { Trouble } from './decisions/trouble.ts';
@@ -19,7 +19,7 @@ export async function writeStatus(
     generation: bundle.metadata.generation,
     now: new Date(),
   });
-  const stored = await replaceStatus(hub.client, WorkBundle, bundle, status, context);
+  const stored = await patchStatus(hub.client, WorkBundle, bundle, status, context);
   context.state.set(bundleKey, stored);
 
   const { state, reason, message } = verdict;

@@ -13,5 +13,5 @@ export * from './selector.ts';
 export type { Change } from './store.ts';
 export * from './text.ts';
 export { ConnectionError, type RequestSample } from './transport.ts';
-export { patchObject, replaceStatus, updateStatus } from './update.ts';
+export { patchObject, patchStatus, updateStatus } from './update.ts';
 export { defineView, type View } from './view.ts';

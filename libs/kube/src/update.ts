@@ -18,7 +18,7 @@ export function patchObject<T extends KubeObject>(
   return send(client, kind, baseline, mergePatch(baseline, draft), undefined, call);
 }
 
-/** Like `replaceStatus`, for a status that is easier to edit than to work out whole. */
+/** Like `patchStatus`, for a status that is easier to edit than to work out whole. */
 export function updateStatus<T extends KubeObject & { status?: unknown }>(
   client: Client<NoInfer<T>>,
   kind: Kind<T>,
@@ -28,11 +28,11 @@ export function updateStatus<T extends KubeObject & { status?: unknown }>(
 ): Promise<Stored<T>> {
   const draft = { ...baseline, status: copyJson(baseline.status) };
   change(draft);
-  return replaceStatus(client, kind, baseline, draft.status, call);
+  return patchStatus(client, kind, baseline, draft.status, call);
 }
 
 /** Like `patchObject`, for the status alone. What `status` leaves out is removed. */
-export function replaceStatus<T extends KubeObject & { status?: unknown }>(
+export function patchStatus<T extends KubeObject & { status?: unknown }>(
   client: Client<NoInfer<T>>,
   kind: Kind<T>,
   baseline: Stored<NoInfer<T>>,

@@ -5,7 +5,7 @@ import { guideCode, projectWith, workspace } from './guide.fixture.ts';
 
 const prelude = `
 import { ConfigMap, Secret } from 'keelson/apis/core';
-import { type Cluster, defineView, updateStatus, patchObject, replaceStatus, type Stored } from 'keelson/kube';
+import { type Cluster, defineView, updateStatus, patchObject, patchStatus, type Stored } from 'keelson/kube';
 import { createTask, deleteTask } from 'keelson/operator';
 import { action, createContext, stateKey, stateTag } from 'keelson/tasks';
 declare const [local, remote]: [Cluster<ConfigMap>, Cluster<Secret>];
@@ -28,7 +28,7 @@ const choices = [
   ['@.client.delete(Secret, secret.metadata)', 'remote', 'local'],
   ['patchObject(@.client, Secret, secret, () => {})', 'remote', 'local'],
   ['updateStatus(@.client, Secret, secret, () => {})', 'remote', 'local'],
-  ['replaceStatus(@.client, Secret, secret, undefined)', 'remote', 'local'],
+  ['patchStatus(@.client, Secret, secret, undefined)', 'remote', 'local'],
   ['createTask("a", { client: @.client, kind: Secret, objects: secret })', 'remote', 'local'],
   ['deleteTask("a", { client: @.client, kind: Secret, objects: secret })', 'remote', 'local'],
   ['@ satisfies Cluster<Secret>', 'remote', 'local'],

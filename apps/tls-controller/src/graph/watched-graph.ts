@@ -8,7 +8,7 @@ import {
   jsonEqual,
   type Kind,
   type KubeObject,
-  replaceStatus,
+  patchStatus,
   type Stored,
 } from '@keelson/kube';
 import { specChanged, type Trigger } from '@keelson/operator';
@@ -94,7 +94,7 @@ export class WatchedGraph implements Facts {
   ): Promise<void> {
     if (jsonEqual(object.status ?? {}, status ?? {})) return;
     this.#sentStatus.set(object, status);
-    await replaceStatus(this.#cluster.client, kind, object, status, call);
+    await patchStatus(this.#cluster.client, kind, object, status, call);
   }
 
   #follow({ previous, current }: Change<GraphObject>): void {
