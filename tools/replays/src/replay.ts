@@ -146,12 +146,10 @@ class Trial {
   }
 
   async #quiet(): Promise<void> {
-    for (
-      let waitedMs = 0, before = -1;
-      before !== this.#requestCount && waitedMs < LONGEST_LAG_MS;
-    ) {
-      before = this.#requestCount;
-      waitedMs += await delay(QUIET_MS, QUIET_MS);
+    for (let waitedMs = 0; waitedMs < LONGEST_LAG_MS; waitedMs += QUIET_MS) {
+      const before = this.#requestCount;
+      await delay(QUIET_MS);
+      if (this.#requestCount === before) return;
     }
   }
 }
