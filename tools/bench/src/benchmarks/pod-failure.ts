@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { GitLab } from '@keelson/apis/gitlab';
 import { Pod } from '@keelson/apis/workloads';
-import type { Stored } from '@keelson/kube';
+import { isConditionTrue, type Stored } from '@keelson/kube';
 import { pathOf, releaseFile } from '@keelson/replays';
 import type { SandboxCluster } from '@keelson/sandbox';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
@@ -26,8 +26,7 @@ async function installInstance(edge: SandboxCluster, namespace: string): Promise
   return edge.waitFor(Pod, { namespace, name: 'gitlab-gitaly-0' });
 }
 
-const isReady = ({ status }: Pod): boolean =>
-  status?.conditions?.some((each) => each.type === 'Ready' && each.status === 'True') ?? false;
+const isReady = ({ status }: Pod): boolean => isConditionTrue(status?.conditions, 'Ready');
 
 function crashed({ status }: Pod): object {
   const state = { waiting: { reason: 'CrashLoopBackOff' } };
