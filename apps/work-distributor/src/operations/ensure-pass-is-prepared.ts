@@ -16,13 +16,9 @@ export function ensurePassIsPrepared({ hub: { loader }, memories }: Service): Ta
 
     const listed = await loader.list(views.clusters, context);
     const clusters = new Map(listed.map((cluster) => [cluster.metadata.name, cluster]));
+    const cached = await loader.lookup(views.works, 'bundle', bundleLabelOf(metadata), context);
     const works = new Map<string, views.Work[]>();
-    for (const work of await loader.lookup(
-      views.works,
-      'bundle',
-      bundleLabelOf(metadata),
-      context,
-    )) {
+    for (const work of cached) {
       const cluster = work.metadata.namespace;
       // With the ManagedCluster gone, no agent will ever release this work.
       if (isTerminating(work) && !clusters.has(cluster)) continue;
