@@ -7,6 +7,7 @@ import {
   type KubeObject,
   microTimestamp,
   type NamespacedObject,
+  shortHash,
   truncate,
 } from '@keelson/kube';
 import { asError, type Logger } from '@keelson/tasks';
@@ -31,6 +32,13 @@ const Event: Kind<Event> = {
   namespaced: true,
 };
 
+/** All that a repeat needs of the Event that it folds into. The rest is the same by definition. */
+interface Series {
+  readonly name: string;
+  readonly firstTime: string;
+  readonly count: number;
+}
+
 const FOLD_WITHIN_MS = 6 * 60_000;
 const BURST = 25;
 const REFILL_MS = 5 * 60_000;
@@ -42,7 +50,7 @@ export class EventRecorder {
   readonly #client: Client;
   readonly #logger: Logger;
   readonly #controller: string;
-  readonly #recent = new QuickLRU<string, Event>({
+  readonly #recent = new QuickLRU<string, Series>({
     maxSize: MAX_REMEMBERED,
     maxAge: FOLD_WITHIN_MS,
   });
@@ -80,28 +88,34 @@ export class EventRecorder {
 
     const now = microTimestamp();
     const text = { reason: truncate(reason, 128), note: truncate(note, 1024) };
-    const sameAs = JSON.stringify([subject, type, text]);
-    const first = this.#recent.get(sameAs);
-    const event: Event = first
-      ? { ...first, series: { count: (first.series?.count ?? 1) + 1, lastObservedTime: now } }
-      : {
-          apiVersion: Event.apiVersion,
-          kind: Event.kind,
-          metadata: { namespace: namespace ?? 'default', name: eventName(name) },
-          eventTime: now,
-          type,
-          ...text,
-          action: 'Reconcile',
-          regarding: { apiVersion, kind, namespace, name, uid },
-          reportingController: this.#controller,
-          reportingInstance: hostname().slice(0, 128),
-        };
-    this.#recent.set(sameAs, event);
+    const series = this.#fold(shortHash(JSON.stringify([subject, type, text]), 32), name, now);
+    const event: Event = {
+      apiVersion: Event.apiVersion,
+      kind: Event.kind,
+      metadata: { namespace: namespace ?? 'default', name: series.name },
+      eventTime: series.firstTime,
+      type,
+      ...text,
+      action: 'Reconcile',
+      regarding: { apiVersion, kind, namespace, name, uid },
+      reportingController: this.#controller,
+      reportingInstance: hostname().slice(0, 128),
+      ...(series.count > 1 && { series: { count: series.count, lastObservedTime: now } }),
+    };
     this.#pending++;
     this.#sent = this.#sent
       .then(() => this.#send(event))
       .catch((error: unknown) => this.#logOnce(asError(error).message))
       .finally(() => this.#pending--);
+  }
+
+  #fold(sameAs: string, subjectName: string, now: string): Series {
+    const earlier = this.#recent.get(sameAs);
+    const series = earlier
+      ? { ...earlier, count: earlier.count + 1 }
+      : { name: eventName(subjectName), firstTime: now, count: 1 };
+    this.#recent.set(sameAs, series);
+    return series;
   }
 
   async #send(event: Event): Promise<void> {

@@ -160,6 +160,20 @@ describe.concurrent('Events', () => {
     ]);
   });
 
+  it('fold only what has the same object, type, reason and note', async () => {
+    const { events, owner, theirs, stored } = await recording();
+    const other = await theirs('other');
+    for (let repeat = 0; repeat < 2; repeat++) {
+      events.warning(owner, 'Broken', 'Twice');
+      events.warning(other, 'Broken', 'Twice');
+      events.normal(owner, 'Broken', 'Twice');
+      events.warning(owner, 'Bent', 'Twice');
+    }
+    events.warning(owner, 'Broken', 'Once');
+    const counts = (await stored()).map(({ note, series }) => `${note}: ${series?.count}`);
+    expect(counts.sort()).toEqual(['Once: undefined', ...Array(4).fill('Twice: 2')]);
+  });
+
   it('are limited for each object on its own', async () => {
     const { events, owner, theirs, stored } = await recording();
     for (let flap = 0; flap < 40; flap++) events.normal(owner, 'Flapped', `Flap ${flap}`);
