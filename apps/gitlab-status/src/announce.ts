@@ -1,9 +1,9 @@
 import type { GitLab } from '@keelson/apis/gitlab';
 import type { Description, Health } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
-import { holdUp } from './decisions/verdict.ts';
+import { unmetCondition } from './decisions/readiness.ts';
 
-/** Any other hold-up is a failure. */
+/** Any other reason is a failure. */
 const HEALTH_BY_REASON: Readonly<Record<string, Health>> = {
   Starting: 'Progressing',
   MigrationsRunning: 'Progressing',
@@ -18,11 +18,11 @@ const HEALTH_BY_REASON: Readonly<Record<string, Health>> = {
 /** What the fleet is told. It is Ready only when a gate would pass, so a failed upgrade shows. */
 export function describeGitLab({ status = {} }: GitLab): Description | undefined {
   const { conditions, version } = status;
-  const obstacle = holdUp(status);
-  const headline = obstacle ?? findCondition(conditions, 'Ready');
+  const unmet = unmetCondition(status);
+  const headline = unmet ?? findCondition(conditions, 'Ready');
   if (!headline) return undefined;
   return {
-    health: obstacle ? (HEALTH_BY_REASON[obstacle.reason] ?? 'Failing') : 'Ready',
+    health: unmet ? (HEALTH_BY_REASON[unmet.reason] ?? 'Failing') : 'Ready',
     reason: headline.reason,
     message: headline.message,
     conditions,

@@ -10,7 +10,7 @@ it.each([
     cluster: { loader: { live: { get: async (_, ref) => void reads.push(ref.namespace) } } },
     watches: (name) => name === 'watched',
   };
-  const verdict = await checkGitLab(service, { name: 'gitlab' }, { namespace });
-  expect(verdict).toMatchObject({ passed: false, reason });
+  const readiness = await checkGitLab(service, { name: 'gitlab' }, { namespace });
+  expect(readiness).toMatchObject({ passed: false, reason });
   expect(reads).toEqual(expected);
 });

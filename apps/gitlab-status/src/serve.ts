@@ -1,10 +1,10 @@
 import { GitLab } from '@keelson/apis/gitlab';
-import type { CallContext, GateVerdict } from '@keelson/bus';
+import type { CallContext, GateReadiness } from '@keelson/bus';
 import { ApiError, type Cluster, keyOf, type ObjectRef } from '@keelson/kube';
 import { createContext } from '@keelson/tasks';
 import { assemble } from './decisions/installation.ts';
 import { judge } from './decisions/status.ts';
-import { holdUp } from './decisions/verdict.ts';
+import { unmetCondition } from './decisions/readiness.ts';
 import { unknownChecks } from './probe/answer.ts';
 import { planProbe } from './probe/plan.ts';
 import { probe } from './probe/request.ts';
@@ -19,7 +19,7 @@ export async function checkGitLab(
   { cluster, watches }: Service,
   { name }: { readonly name: string },
   { namespace, signal }: CallContext,
-): Promise<GateVerdict> {
+): Promise<GateReadiness> {
   if (!watches(namespace)) {
     const message = `gitlab-status does not watch the namespace ${namespace}: add it to watchNamespaces`;
     return { passed: false, reason: 'NotWatched', message };
@@ -36,7 +36,7 @@ async function judgeAfresh(
   { loader }: Cluster,
   ref: ObjectRef,
   signal: AbortSignal,
-): Promise<GateVerdict> {
+): Promise<GateReadiness> {
   const context = createContext({ signal });
   const gitlab = await loader.live.get(GitLab, ref, context);
   if (!gitlab) {
@@ -55,8 +55,8 @@ async function judgeAfresh(
       : await probe(plan.urls, { timeoutMs: PROBE_TIMEOUT_MS, signal });
 
   const status = judge(gitlab, { installation, checks }, new Date());
-  const obstacle = holdUp(status);
-  if (obstacle) return { passed: false, reason: obstacle.reason, message: obstacle.message };
+  const unmet = unmetCondition(status);
+  if (unmet) return { passed: false, reason: unmet.reason, message: unmet.message };
   // A check of a dead backend can hang for longer than a caller waits, and must not pass for it.
   if (outcome === 'Silent') {
     const message = `the readiness endpoint did not answer within ${PROBE_TIMEOUT_MS / 1000} s; a backend may be hanging`;

@@ -1,6 +1,6 @@
 import { Certificate } from '@keelson/apis/cert-manager';
 import { TLSPolicy } from '@keelson/apis/kuadrant';
-import type { CallContext, GateVerdict } from '@keelson/bus';
+import type { CallContext, GateReadiness } from '@keelson/bus';
 import { keyOf, type ObjectRef } from '@keelson/kube';
 import { createContext } from '@keelson/tasks';
 import pMap from 'p-map';
@@ -23,7 +23,7 @@ export async function checkPolicy(
   { cluster, watched, watches }: Service,
   { name }: { readonly name: string },
   { namespace, signal }: CallContext,
-): Promise<GateVerdict> {
+): Promise<GateReadiness> {
   const { graph, missing } = watched;
   if (missing.length > 0) {
     const { reason, message } = missingDependencies(missing);

@@ -31,6 +31,6 @@ run('protobufjs-cli/bin/pbjs', [
     '--no-typeurl',
     '--no-service',
   ],
-  ...['--out', join(folder ?? 'src/generated', 'messages.js')],
+  ...['--out', join(folder ?? 'src/wire/generated', 'messages.js')],
   ...sources.map((file) => `proto/keelson/v1/${file}`),
 ]);

@@ -1,6 +1,6 @@
 import type { Cache, Stored } from '@keelson/kube';
-import type { Method } from './methods.ts';
-import type { Description, ResourceRef, ResourceState } from './state.ts';
+import type { Method } from './calls/methods.ts';
+import type { Description, ResourceRef, ResourceState } from './wire/state.ts';
 
 /** What the bus knows of a resource. Only `Known` may be taken as true. */
 export type Observation =

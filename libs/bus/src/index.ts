@@ -1,12 +1,17 @@
 export type { Bus, CallContext, Follower, Observation } from './bus.ts';
-export { CallError } from './call-error.ts';
-export type { StateEvent } from './events.ts';
-export { busFlags } from './flags.ts';
+export { CallError } from './calls/call-error.ts';
+export type { StateEvent } from './state/events.ts';
+export { busFlags } from './connection/flags.ts';
 export { joinBus } from './join-bus.ts';
-export type { BusLog } from './link.ts';
-export { checkGate, runPipeline } from './methods.ts';
-export type { GateVerdict, PipelineCall, PipelineProgress, PipelineSpec } from './methods.ts';
+export type { BusLog } from './connection/link.ts';
+export { checkGate, runPipeline } from './calls/methods.ts';
+export type {
+  GateReadiness,
+  PipelineCall,
+  PipelineProgress,
+  PipelineSpec,
+} from './calls/methods.ts';
 export { connectBus } from './nats-bus.ts';
-export type { BusOptions } from './options.ts';
-export type { Description, Health } from './state.ts';
-export { type FleetView, watchBus } from './watcher.ts';
+export type { BusOptions } from './connection/options.ts';
+export type { Description, Health } from './wire/state.ts';
+export { type FleetView, watchBus } from './state/watcher.ts';

@@ -1,20 +1,20 @@
 import type { Stored } from '@keelson/kube';
 import { Registry } from 'prom-client';
-import { Announcer, type Speaker } from './announcer.ts';
+import { Announcer, type Speaker } from './state/announcer.ts';
 import type { AnnouncedCache, Bus, CallTarget, Describe, Follower, Handler } from './bus.ts';
-import { cacheSource } from './cache-source.ts';
-import type { CallError } from './call-error.ts';
-import { call } from './call.ts';
-import { StateFollower } from './follower.ts';
-import { Link } from './link.ts';
-import { checkGate, type Method } from './methods.ts';
+import { cacheSource } from './state/cache-source.ts';
+import type { CallError } from './calls/call-error.ts';
+import { call } from './calls/call.ts';
+import { StateFollower } from './state/follower.ts';
+import { Link } from './connection/link.ts';
+import { checkGate, type Method } from './calls/methods.ts';
 import { type BusMetrics, busMetrics } from './metrics.ts';
-import { type BusOptions, clusterNameOf } from './options.ts';
-import { serve } from './serve.ts';
-import { within } from './waiting.ts';
+import { type BusOptions, clusterNameOf } from './connection/options.ts';
+import { serve } from './calls/serve.ts';
+import { within } from './connection/waiting.ts';
 
 /** The process that is on the bus. */
-export interface Member extends Omit<Speaker, 'cluster'> {
+interface Member extends Omit<Speaker, 'cluster'> {
   readonly registry: Registry;
   /** Runs a task once this process leads, with a signal that aborts when it stops leading. */
   whileLeading(task: (signal: AbortSignal) => Promise<void>): void;

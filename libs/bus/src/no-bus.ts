@@ -1,5 +1,5 @@
 import type { Bus } from './bus.ts';
-import { CallError } from './call-error.ts';
+import { CallError } from './calls/call-error.ts';
 
 /** The bus of a service that works alone: it tells nobody, and whatever needs another says why. */
 export function noBus(service: string): Bus {

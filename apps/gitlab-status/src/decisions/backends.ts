@@ -1,7 +1,7 @@
 import type { BackendReason, ComponentName, GitLabCondition } from '@keelson/apis/gitlab';
 import { type Evidence, outage } from './causes.ts';
 
-type Verdict =
+type Readiness =
   | { status: 'False'; reason: BackendReason; message: string }
   | { status: 'Unknown'; reason: 'ExternalNotObserved'; message: string };
 
@@ -12,7 +12,7 @@ export function backendsCondition(evidence: Evidence): GitLabCondition<'Persiste
   const message = 'every backend responds';
   return {
     type: 'PersistentBackendsReady',
-    ...(trouble(evidence, BACKENDS) ?? { status: 'True', reason: 'BackendsReady', message }),
+    ...(unreadiness(evidence, BACKENDS) ?? { status: 'True', reason: 'BackendsReady', message }),
   };
 }
 
@@ -20,13 +20,16 @@ export function backendsCondition(evidence: Evidence): GitLabCondition<'Persiste
 export function gitalyCondition(evidence: Evidence): GitLabCondition<'GitalyReady'> | undefined {
   if (!evidence.installation.components.some(({ name }) => name === 'Gitaly')) return undefined;
   const type = 'GitalyReady';
-  const found = trouble(evidence, GITALY);
+  const found = unreadiness(evidence, GITALY);
   if (found?.status === 'False') return { type, ...found, reason: 'GitalyNotResponding' };
   if (found) return { type, ...found };
   return { type, status: 'True', reason: 'GitalyResponding', message: 'every storage responds' };
 }
 
-function trouble(evidence: Evidence, backends: readonly ComponentName[]): Verdict | undefined {
+function unreadiness(
+  evidence: Evidence,
+  backends: readonly ComponentName[],
+): Readiness | undefined {
   const down = backends.map((name) => outage(evidence, name)).find(Boolean);
   if (down) return { status: 'False', reason: down.reason as BackendReason, message: down.message };
   const external = evidence.installation.components

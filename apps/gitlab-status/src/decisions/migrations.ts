@@ -29,8 +29,8 @@ function fromJob(workload: Workload<Job>): GitLabCondition<typeof type> {
   }
   if (!isConditionTrue(job.status?.conditions, 'Complete')) {
     const fault = worstFault(workload.pods);
-    const trouble = fault && fault.reason !== 'Starting' ? `: ${fault.message}` : '';
-    const message = `${subject} ${job.spec.suspend ? 'is suspended' : 'has not finished'}${trouble}`;
+    const cause = fault && fault.reason !== 'Starting' ? `: ${fault.message}` : '';
+    const message = `${subject} ${job.spec.suspend ? 'is suspended' : 'has not finished'}${cause}`;
     return { type, status: 'False', reason: 'MigrationsRunning', message };
   }
   if (skipsPostMigrations(job)) {

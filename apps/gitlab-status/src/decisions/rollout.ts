@@ -28,7 +28,7 @@ export function progressingCondition(
   if (paused) {
     return { type, status: 'True', reason: 'RolloutPaused', message: explain(paused, 'is paused') };
   }
-  const slowest = rolling.find(obstacle) ?? rolling[0];
+  const slowest = rolling.find(causeOf) ?? rolling[0];
   const progress = slowest ? explain(slowest, 'is rolling out') : 'waiting for the Rails pods';
   const target = upgradeTarget(installation, versions.running);
   if (target) {
@@ -103,11 +103,11 @@ function isOverdue({ object }: Workload): boolean {
   );
 }
 
-function obstacle(workload: Workload): string | undefined {
+function causeOf(workload: Workload): string | undefined {
   const fault = replicaFailure(workload) ?? worstFault(workload.pods);
   return fault?.reason === 'Starting' ? undefined : fault?.message;
 }
 
 function explain(workload: Workload, state: string): string {
-  return [`${nameOf(workload)} ${state}`, obstacle(workload)].filter(Boolean).join(': ');
+  return [`${nameOf(workload)} ${state}`, causeOf(workload)].filter(Boolean).join(': ');
 }

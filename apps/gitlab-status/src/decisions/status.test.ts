@@ -18,7 +18,7 @@ import {
   waitingFor,
 } from './release.fixture.ts';
 import { unobserved } from './status.ts';
-import { holdUp } from './verdict.ts';
+import { unmetCondition } from './readiness.ts';
 
 const LATER = new Date('2026-03-03T00:00:00Z');
 
@@ -158,7 +158,7 @@ describe('a gate and the bus', () => {
     ['VersionMismatch', 'Failing', {}, { spec: { version: '18.10.0' } }],
   ])('are held up by %s, which is announced as %s', (reason, health, parts, options) => {
     const status = statusOf(release(parts), options);
-    expect(holdUp(status)?.reason).toBe(reason);
+    expect(unmetCondition(status)?.reason).toBe(reason);
     expect(describeGitLab({ status })).toMatchObject({
       health,
       reason: reason ?? 'Serving',

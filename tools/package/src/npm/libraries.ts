@@ -36,7 +36,10 @@ function buildTypes(): void {
   const compiler = 'node_modules/typescript-native/bin/tsc';
   const project = 'tools/package/tsconfig.types.json';
   execFileSync(process.execPath, [compiler, '-p', project], { stdio: 'inherit' });
-  cpSync('libs/bus/src/generated/messages.d.ts', 'dist/types/bus/src/generated/messages.d.ts');
+  cpSync(
+    'libs/bus/src/wire/generated/messages.d.ts',
+    'dist/types/bus/src/wire/generated/messages.d.ts',
+  );
   for (const name of readdirSync('dist/types', { recursive: true, encoding: 'utf8' })) {
     if (!name.endsWith('.d.ts')) continue;
     const file = `dist/types/${name}`;

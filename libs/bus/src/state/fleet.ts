@@ -1,8 +1,8 @@
 import type { BusEvent, HeartbeatEvent, StateEvent } from './events.ts';
 import { catchUp, read } from './reader.ts';
-import type { Session } from './session.ts';
-import type { ResourceRef } from './state.ts';
-import { heartbeatSubject, type ServiceRef, stateSubject } from './subjects.ts';
+import type { Session } from '../connection/session.ts';
+import type { ResourceRef } from '../wire/state.ts';
+import { heartbeatSubject, type ServiceRef, stateSubject } from '../wire/subjects.ts';
 
 const MISSED_HEARTBEATS = 3;
 // A sender cannot keep its state fresh for ever by promising a long interval.

@@ -1,15 +1,15 @@
-import { type Envelope, unseal } from './envelope.ts';
+import { type Envelope, unseal } from '../wire/envelope.ts';
 import {
   type Heartbeat,
   heartbeatCodec,
   type ResourceRef,
   type ResourceState,
   stateCodec,
-} from './state.ts';
-import { parseHeartbeatSubject, parseStateSubject, type ServiceRef } from './subjects.ts';
+} from '../wire/state.ts';
+import { parseHeartbeatSubject, parseStateSubject, type ServiceRef } from '../wire/subjects.ts';
 
 /** Where and when the stream stored a message. */
-export interface Position {
+interface Position {
   readonly subject: string;
   readonly sequence: number;
   /** By the server's clock. */

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it, onTestFinished } from 'vitest';
 
-const library = fileURLToPath(new URL('..', import.meta.url));
+const library = fileURLToPath(new URL('../..', import.meta.url));
 const proto = join(library, 'proto');
 const baseline = join(proto, 'baseline.txtpb');
 const CLEAN = { status: 0, output: '' };
@@ -59,6 +59,6 @@ describe('the .proto files', () => {
       readdirSync(folder).map((file) => [file, readFileSync(join(folder, file), 'utf8')]);
     const fresh = scratchFolder();
     expect(node(join(library, 'scripts/generate.mjs'), fresh)).toEqual(CLEAN);
-    expect(contents(join(library, 'src/generated')), REGENERATE).toEqual(contents(fresh));
+    expect(contents(join(library, 'src/wire/generated')), REGENERATE).toEqual(contents(fresh));
   });
 });

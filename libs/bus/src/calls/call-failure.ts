@@ -1,6 +1,6 @@
 import { CallError } from './call-error.ts';
-import { bytesOf, type Codec, nameOf } from './codec.ts';
-import { keelson } from './generated/messages.js';
+import { bytesOf, type Codec, nameOf } from '../wire/codec.ts';
+import { keelson } from '../wire/generated/messages.js';
 
 const { CallFailure, CallFailureCode } = keelson.v1;
 

@@ -1,5 +1,5 @@
 import { nanos, StorageType } from 'nats';
-import { explain, isStreamMissing, type Session } from './session.ts';
+import { explain, isStreamMissing, type Session } from '../connection/session.ts';
 
 export const STREAM = 'KEELSON';
 

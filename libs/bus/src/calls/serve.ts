@@ -1,19 +1,19 @@
 import { isNamespaceName } from '@keelson/kube';
 import type { Msg } from 'nats';
-import type { Handler } from './bus.ts';
+import type { Handler } from '../bus.ts';
 import { CallError } from './call-error.ts';
 import { failureCodec } from './call-failure.ts';
 import { CALL_TIMEOUT_MS } from './call.ts';
-import type { Codec } from './codec.ts';
-import { seal, unseal } from './envelope.ts';
-import type { BusLog } from './link.ts';
+import type { Codec } from '../wire/codec.ts';
+import { seal, unseal } from '../wire/envelope.ts';
+import type { BusLog } from '../connection/link.ts';
 import type { Method } from './methods.ts';
-import type { BusMetrics } from './metrics.ts';
-import { explain, type Session } from './session.ts';
-import { type CallRoute, callSubject, isReplyTo, parseCallSubject } from './subjects.ts';
-import { within } from './waiting.ts';
+import type { BusMetrics } from '../metrics.ts';
+import { explain, type Session } from '../connection/session.ts';
+import { type CallRoute, callSubject, isReplyTo, parseCallSubject } from '../wire/subjects.ts';
+import { within } from '../connection/waiting.ts';
 
-export interface Endpoint<Request, Response> {
+interface Endpoint<Request, Response> {
   readonly cluster: string;
   readonly method: Method<Request, Response>;
   readonly handler: Handler<Request, Response>;

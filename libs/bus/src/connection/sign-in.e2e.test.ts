@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { freePort } from '@keelson/servers';
 import { nkeys } from 'nats';
 import { describe, it } from 'vitest';
-import { clientsOf, patiently, policies, READY, useServers } from './bus.fixture.ts';
+import { clientsOf, patiently, policies, READY, useServers } from '../bus.fixture.ts';
 
 const servers = useServers();
 

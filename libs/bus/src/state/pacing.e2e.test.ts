@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { clientsOf, patiently, policies, READY, useServers } from './bus.fixture.ts';
+import { clientsOf, patiently, policies, READY, useServers } from '../bus.fixture.ts';
 
 const servers = useServers();
 

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { it } from 'vitest';
-import { clientsOf, DOWN, patiently, policies, READY, useServers } from './bus.fixture.ts';
+import { clientsOf, DOWN, patiently, policies, READY, useServers } from '../bus.fixture.ts';
 
 const servers = useServers();
 const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
@@ -12,7 +12,7 @@ it("the manual's own tap prints earlier and live changes", async (context) => {
   await announce('edge-1', cache);
   await context.expect.poll(latest, patiently).toEqual({ 'edge-1/git.example.com': 'Ready' });
 
-  const args = [pathOf('../../../docs/examples/nats/tap.mjs'), nats.url, pathOf('../proto')];
+  const args = [pathOf('../../../../docs/examples/nats/tap.mjs'), nats.url, pathOf('../../proto')];
   const tap = servers().spawn({ name: 'tap', command: process.execPath, args });
   await tap.waitFor('it prints the earlier change', () => tap.log().includes(READY.reason));
   cache.set('git.example.com', DOWN);

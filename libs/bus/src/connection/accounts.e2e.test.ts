@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { headers } from 'nats';
 import { describe, it } from 'vitest';
-import { clientsOf, DOWN, patiently, policies, READY, useServers } from './bus.fixture.ts';
-import { seal } from './envelope.ts';
-import { checkGate } from './methods.ts';
-import { stateCodec } from './state.ts';
+import { clientsOf, DOWN, patiently, policies, READY, useServers } from '../bus.fixture.ts';
+import { seal } from '../wire/envelope.ts';
+import { checkGate } from '../calls/methods.ts';
+import { stateCodec } from '../wire/state.ts';
 
 const servers = useServers();
 
 const accounts = readFileSync(
-  new URL('../../../docs/examples/nats/accounts.conf', import.meta.url),
+  new URL('../../../../docs/examples/nats/accounts.conf', import.meta.url),
   'utf8',
 );
 const config = accounts.replace(/\$\w+_PASSWORD/g, 'secret');

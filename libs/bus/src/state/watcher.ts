@@ -1,11 +1,11 @@
 import type { StateEvent } from './events.ts';
 import { Fleet } from './fleet.ts';
-import { type BusLog, Link } from './link.ts';
-import type { BusOptions } from './options.ts';
+import { type BusLog, Link } from '../connection/link.ts';
+import type { BusOptions } from '../connection/options.ts';
 import { read, type Start } from './reader.ts';
-import { explain, isStreamMissing, type Session } from './session.ts';
+import { explain, isStreamMissing, type Session } from '../connection/session.ts';
 import { STREAM } from './stream.ts';
-import { stateSubject } from './subjects.ts';
+import { stateSubject } from '../wire/subjects.ts';
 
 export type FleetView = Pick<Fleet, 'resources' | 'services' | 'isAlive'>;
 

@@ -2,7 +2,7 @@
  * `Refused` and `Invalid` are the service's own word, and the same call gets the same answer. The
  * others mean that nothing is known yet.
  */
-export type CallErrorReason =
+type CallErrorReason =
   'BusNotConfigured' | 'BusUnavailable' | 'ServiceUnavailable' | 'Refused' | 'Invalid';
 
 /** A call that got no response. Its reason and message are fit for a status condition. */

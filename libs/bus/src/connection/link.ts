@@ -11,7 +11,7 @@ export type BusLog = Record<
 >;
 
 /** Work that lasts as long as a session, whose signal also aborts when the work should stop. */
-export type Activity = (session: Session) => Promise<void>;
+type Activity = (session: Session) => Promise<void>;
 
 const RETRY_MS = 500;
 const MAX_RETRY_MS = 4000;

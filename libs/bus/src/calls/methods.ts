@@ -1,5 +1,5 @@
-import { bytesOf, type Codec, nameOf } from './codec.ts';
-import { keelson } from './generated/messages.js';
+import { bytesOf, type Codec, nameOf } from '../wire/codec.ts';
+import { keelson } from '../wire/generated/messages.js';
 
 const wire = keelson.v1;
 
@@ -11,13 +11,13 @@ export interface Method<Request, Response> {
   readonly response: Codec<Response>;
 }
 
-export interface GateVerdict {
+export interface GateReadiness {
   readonly passed: boolean;
   readonly reason: string;
   readonly message: string;
 }
 
-function gateServedBy(service: string): Method<{ readonly name: string }, GateVerdict> {
+function gateServedBy(service: string): Method<{ readonly name: string }, GateReadiness> {
   return {
     service,
     name: 'CheckGate',
@@ -28,7 +28,7 @@ function gateServedBy(service: string): Method<{ readonly name: string }, GateVe
     },
     response: {
       type: 'keelson.v1.CheckGateResponse',
-      encode: (verdict) => bytesOf(wire.CheckGateResponse, verdict),
+      encode: (readiness) => bytesOf(wire.CheckGateResponse, readiness),
       decode(bytes) {
         const { passed, reason, message } = wire.CheckGateResponse.decode(bytes);
         return { passed, reason, message };

@@ -1,12 +1,12 @@
 import { NatsError } from 'nats';
-import type { Codec } from './codec.ts';
-import { seal } from './envelope.ts';
-import type { Session } from './session.ts';
-import type { ServiceRef } from './subjects.ts';
+import type { Codec } from '../wire/codec.ts';
+import { seal } from '../wire/envelope.ts';
+import type { Session } from '../connection/session.ts';
+import type { ServiceRef } from '../wire/subjects.ts';
 
 const WRONG_LAST_SEQUENCE = 10_071;
 
-export interface Publication<T> {
+interface Publication<T> {
   readonly subject: string;
   readonly codec: Codec<T>;
   readonly value: T;

@@ -7,8 +7,8 @@ import {
   READY,
   recordingLog,
   useServers,
-} from './bus.fixture.ts';
-import { startRelay } from './relay.fixture.ts';
+} from '../bus.fixture.ts';
+import { startRelay } from '../connection/relay.fixture.ts';
 
 const servers = useServers();
 

@@ -2,7 +2,7 @@ import type { GitLabConditionType, GitLabStatus } from '@keelson/apis/gitlab';
 import { findCondition, type StatusCondition } from '@keelson/kube';
 
 /** The condition that keeps a rollout from moving past this instance, if there is one. */
-export function holdUp({ conditions }: GitLabStatus): StatusCondition | undefined {
+export function unmetCondition({ conditions }: GitLabStatus): StatusCondition | undefined {
   const tests: [GitLabConditionType, (condition: StatusCondition) => boolean][] = [
     ['Ready', ({ status }) => status !== 'True'],
     // Before Progressing: a migration that fails is why the new pods never start.

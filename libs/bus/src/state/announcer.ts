@@ -2,15 +2,20 @@ import { hash } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { ObjectRef } from '@keelson/kube';
 import { Backlog } from './backlog.ts';
-import type { BusLog } from './link.ts';
-import type { BusMetrics } from './metrics.ts';
+import type { BusLog } from '../connection/link.ts';
+import type { BusMetrics } from '../metrics.ts';
 import { isDenied, publish } from './publisher.ts';
 import { catchUp, read } from './reader.ts';
-import type { Session } from './session.ts';
-import { heartbeatCodec, type ResourceState, stateCodec } from './state.ts';
+import type { Session } from '../connection/session.ts';
+import { heartbeatCodec, type ResourceState, stateCodec } from '../wire/state.ts';
 import { ensureStream } from './stream.ts';
-import { heartbeatSubject, parseStateSubject, type ServiceRef, stateSubject } from './subjects.ts';
-import { pause } from './waiting.ts';
+import {
+  heartbeatSubject,
+  parseStateSubject,
+  type ServiceRef,
+  stateSubject,
+} from '../wire/subjects.ts';
+import { pause } from '../connection/waiting.ts';
 
 /** The resources to announce. It is asked at the moment of sending, so the newest state wins. */
 export interface StateSource {

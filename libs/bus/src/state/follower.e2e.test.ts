@@ -1,8 +1,8 @@
 import { headers } from 'nats';
 import { describe, it } from 'vitest';
-import { clientsOf, DOWN, patiently, policies, READY, useServers } from './bus.fixture.ts';
-import { seal } from './envelope.ts';
-import { stateCodec } from './state.ts';
+import { clientsOf, DOWN, patiently, policies, READY, useServers } from '../bus.fixture.ts';
+import { seal } from '../wire/envelope.ts';
+import { stateCodec } from '../wire/state.ts';
 
 const servers = useServers();
 const policy = { cluster: 'edge', namespace: 'team', name: 'a' };
