@@ -5,6 +5,14 @@ const ignored = ['**/node_modules/**', '**/dist/**'];
 
 // Suites that start servers run one at a time. Their deadlines only end a hang: no test measures speed.
 const withServers = { fileParallelism: false, hookTimeout: 180_000, exclude: ignored };
+const onStandIns = { ...withServers, env: { KEELSON_REAL_DIR: '' } };
+
+// What also runs on the real OCM, cert-manager and Tekton. A `*.real.test.ts` runs on those alone.
+const onBothBackEnds: string[] = [
+  // OCM
+  // cert-manager
+  // Tekton
+];
 
 export default defineConfig({
   test: {
@@ -13,7 +21,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: [`${projects}/*.test.ts`],
-          exclude: [...ignored, '**/*.{e2e,full}.test.ts'],
+          exclude: [...ignored, '**/*.{e2e,full,real}.test.ts'],
           testTimeout: 60_000,
           isolate: false,
           sequence: { groupOrder: 0 },
@@ -21,7 +29,7 @@ export default defineConfig({
       },
       {
         test: {
-          ...withServers,
+          ...onStandIns,
           name: 'e2e',
           include: [`${projects}/*.e2e.test.ts`],
           testTimeout: 180_000,
@@ -30,11 +38,21 @@ export default defineConfig({
       },
       {
         test: {
-          ...withServers,
+          ...onStandIns,
           name: 'full',
           include: [`${projects}/*.full.test.ts`],
           testTimeout: 900_000,
           sequence: { groupOrder: 2 },
+        },
+      },
+      {
+        test: {
+          ...withServers,
+          name: 'real',
+          include: [...onBothBackEnds, `${projects}/*.real.test.ts`],
+          env: { KEELSON_REAL_REQUIRED: 'true' },
+          testTimeout: 900_000,
+          sequence: { groupOrder: 3 },
         },
       },
     ],

@@ -1,5 +1,8 @@
-// `npm start`, `npm test`, `npm run test:full` and `npm run bench`. They work from a fresh clone,
-// so this is plain JavaScript that imports no package until it has installed them.
+// `npm start`, `npm test`, and `npm run` with `test:full`, `test:real` or `bench`. They work from a
+// fresh clone, so this is plain JavaScript that imports no package until it has installed them.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants, networkInterfaces } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ensurePackages } from './packages.mjs';
@@ -41,11 +44,36 @@ async function test(projects, args) {
   await step('Testing', 'vitest', ['run', ...selection, ...args]);
 }
 
+/** Some of the real programs listen on every interface, so start again where there is only loopback. */
+async function moveToLoopback() {
+  const addresses = Object.values(networkInterfaces()).flat();
+  if (addresses.every(({ internal }) => internal)) return;
+  const child = spawn('scripts/loopback-only.sh', process.argv, { stdio: 'inherit' });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(signal, () => child.kill(signal));
+  const [code, signal] = await once(child, 'exit');
+  process.exit(code ?? 128 + constants.signals[signal]);
+}
+
+async function testReal(args) {
+  (await import('@keelson/sandbox/real')).requireReal();
+  await moveToLoopback();
+  await build();
+  await step('Testing', 'vitest', ['run', '--project=real', ...args]);
+}
+
 const commands = {
-  start: (args) => handOver('tools/sandbox/src/demo/main.ts', args),
-  bench: (args) => handOver('tools/bench/src/main.ts', args),
+  async start(args) {
+    if (process.env.KEELSON_REAL_DIR) await moveToLoopback();
+    await handOver('tools/sandbox/src/demo/main.ts', args);
+  },
+  async bench(args) {
+    delete process.env.KEELSON_REAL_DIR;
+    await handOver('tools/bench/src/main.ts', args);
+  },
   test: (args) => test(['unit', 'e2e'], args),
   'test:full': (args) => test(['unit', 'e2e', 'full'], args),
+  'test:real': testReal,
 };
 
 const [name, ...args] = process.argv.slice(2);

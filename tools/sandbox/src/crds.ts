@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { CustomResourceDefinition } from '@keelson/apis/schema';
 import { groupOf, type Kind, resourceName } from '@keelson/kube';
 import type { CrdSource } from '@keelson/servers';
+import { isReal, projectOf, type RealFile, realPath } from './real/folder.ts';
 
 const configured = process.env.KEELSON_UPSTREAM_DIR;
 
@@ -11,13 +12,16 @@ export const upstreamDir = configured ? resolve(configured) : undefined;
 
 /** Another project's CRDs. */
 export interface CrdSet {
+  /** The manifests whose CRDs are installed when that project's real programs run. */
+  readonly real?: RealFile;
   /** The real ones: a folder or file under `crds/` in the upstream folder. */
   readonly upstream?: string;
   /** What is installed when there is no upstream folder. */
   readonly small?: readonly object[];
 }
 
-export function sourcesOf({ upstream, small = [] }: CrdSet): readonly CrdSource[] {
+export function sourcesOf({ real, upstream, small = [] }: CrdSet): readonly CrdSource[] {
+  if (real && isReal(projectOf(real))) return [realPath(real)];
   if (!upstreamDir || !upstream) return small;
   const path = resolve(upstreamDir, 'crds', upstream);
   if (existsSync(path)) return [path];

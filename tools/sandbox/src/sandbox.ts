@@ -38,7 +38,7 @@ export interface Sandbox<Name extends string = string> {
   readonly kubeconfig: string;
   /** Holds `logs/`. */
   readonly directory: string;
-  /** The last lines of each service, and of the stand-ins. */
+  /** The last lines of each service and real program, and of the stand-ins. */
   logs(lines?: number): string;
   stop(): Promise<void>;
 }
@@ -95,6 +95,11 @@ function assemble(servers: Servers, planes: ControlPlane[], nats?: NatsServer): 
       clusters
         .flatMap((cluster) => cluster.services)
         .map((service) => ({ name: service.name, text: service.logs() }))
+        .concat(
+          clusters
+            .flatMap((cluster) => cluster.programs)
+            .map(({ process }) => ({ name: process.name, text: process.log() })),
+        )
         .concat({ name: 'stand-ins', text: readFileSync(standInLog, 'utf8') })
         .filter(({ text }) => text)
         .flatMap(({ name, text }) => [`--- ${name}`, ...text.trimEnd().split('\n').slice(-lines)])
