@@ -65,7 +65,7 @@ async function testReal(args) {
 const commands = {
   async start(args) {
     if (process.env.KEELSON_REAL_DIR) await moveToLoopback();
-    await handOver('tools/sandbox/src/demo/main.ts', args);
+    await handOver('tools/demo/src/main.ts', args);
   },
   async bench(args) {
     delete process.env.KEELSON_REAL_DIR;

@@ -1,4 +1,4 @@
-import { durationMs } from '@keelson/apis/schema';
+import { durationMs } from '@keelson/api-schema';
 import { InvalidArgumentError } from 'commander';
 
 const MAX_DURATION_MS = 596 * 60 * 60 * 1000;

@@ -1,4 +1,4 @@
-import type { GitLab } from '@keelson/apis/gitlab';
+import type { GitLab } from '@keelson/api-gitlab';
 import type { Description, Health } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
 import { unmetCondition } from './decisions/readiness.ts';

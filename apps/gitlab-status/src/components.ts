@@ -1,4 +1,4 @@
-import type { ComponentName, WaitingReason } from '@keelson/apis/gitlab';
+import type { ComponentName, WaitingReason } from '@keelson/api-gitlab';
 
 export type Dependency = ComponentName | 'Migrations';
 

@@ -1,4 +1,4 @@
-import type { GitLab } from '@keelson/apis/gitlab';
+import type { GitLab } from '@keelson/api-gitlab';
 import type { KubeObject, LabelSelector } from '@keelson/kube';
 import { type Component, COMPONENTS, MIGRATIONS_APP } from './components.ts';
 

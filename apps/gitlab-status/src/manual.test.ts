@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { COMPONENT_NAMES, GitLab, GITLAB_CONDITIONS, WAITING_REASONS } from '@keelson/apis/gitlab';
+import { COMPONENT_NAMES, GitLab, GITLAB_CONDITIONS, WAITING_REASONS } from '@keelson/api-gitlab';
 import { evaluate } from '@marcbachmann/cel-js';
 import { load } from 'js-yaml';
 import { Registry } from 'prom-client';

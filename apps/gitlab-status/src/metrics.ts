@@ -1,4 +1,4 @@
-import type { GitLab } from '@keelson/apis/gitlab';
+import type { GitLab } from '@keelson/api-gitlab';
 import { objectGauges } from '@keelson/operator';
 import { Counter, type Registry } from 'prom-client';
 import type { ProbeResult } from './probe/request.ts';

@@ -8,7 +8,7 @@ import type {
   PodSpec,
   StatefulSet,
   WorkloadCondition,
-} from '@keelson/apis/workloads';
+} from '@keelson/api-workloads';
 import type { NamespacedObject, Stored } from '@keelson/kube';
 import { BYPASS_SCHEMA_CHECK, SKIP_POST_MIGRATIONS } from './decisions/migrations.ts';
 

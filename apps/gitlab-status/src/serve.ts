@@ -1,4 +1,4 @@
-import { GitLab } from '@keelson/apis/gitlab';
+import { GitLab } from '@keelson/api-gitlab';
 import type { CallContext, GateReadiness } from '@keelson/bus';
 import { ApiError, type Cluster, keyOf, type ObjectRef } from '@keelson/kube';
 import { createContext } from '@keelson/tasks';

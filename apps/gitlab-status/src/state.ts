@@ -1,4 +1,4 @@
-import type { BackendCheck, GitLab, GitLabCondition } from '@keelson/apis/gitlab';
+import type { BackendCheck, GitLab, GitLabCondition } from '@keelson/api-gitlab';
 import type { Stored } from '@keelson/kube';
 import { stateKey } from '@keelson/tasks';
 import type { Installation } from './decisions/installation.ts';

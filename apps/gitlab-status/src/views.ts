@@ -1,5 +1,5 @@
-import { GitLab } from '@keelson/apis/gitlab';
-import { Deployment, Job, Pod, StatefulSet } from '@keelson/apis/workloads';
+import { GitLab } from '@keelson/api-gitlab';
+import { Deployment, Job, Pod, StatefulSet } from '@keelson/api-workloads';
 import { defineView, keyOf, type Kind, type Stored, type View } from '@keelson/kube';
 import { MIGRATIONS_APP } from './components.ts';
 import type { ReleaseObject } from './decisions/installation.ts';

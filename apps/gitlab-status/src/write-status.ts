@@ -1,4 +1,4 @@
-import { GitLab, type GitLabStatus } from '@keelson/apis/gitlab';
+import { GitLab, type GitLabStatus } from '@keelson/api-gitlab';
 import { jsonEqual } from '@keelson/kube';
 import { reconcileRequestOf } from '@keelson/operator';
 import type { RuntimeContext } from '@keelson/tasks';

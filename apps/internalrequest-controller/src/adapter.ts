@@ -4,8 +4,8 @@ import {
   type InternalServicesConfig,
   isCompleted,
   phaseOf,
-} from '@keelson/apis/konflux';
-import type { PipelineRun } from '@keelson/apis/tekton';
+} from '@keelson/api-konflux';
+import type { PipelineRun } from '@keelson/api-tekton';
 import { patchStatus, type Stored } from '@keelson/kube';
 import { reconciledKey, writeFinalizer } from '@keelson/operator';
 import {

@@ -1,4 +1,4 @@
-import { type InternalRequest, phaseOf } from '@keelson/apis/konflux';
+import { type InternalRequest, phaseOf } from '@keelson/api-konflux';
 import type { Description } from '@keelson/bus';
 import { failedTasksOf } from './decisions/request-status.ts';
 

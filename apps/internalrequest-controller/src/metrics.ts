@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type InternalRequest, phaseOf, type RequestPhase } from '@keelson/apis/konflux';
+import { type InternalRequest, phaseOf, type RequestPhase } from '@keelson/api-konflux';
 import { type Stored, truncate } from '@keelson/kube';
 import { scrapedGauge } from '@keelson/operator';
 import { Counter, Histogram, type Registry } from 'prom-client';

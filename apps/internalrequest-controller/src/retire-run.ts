@@ -1,4 +1,4 @@
-import { PipelineRun } from '@keelson/apis/tekton';
+import { PipelineRun } from '@keelson/api-tekton';
 import type { Stored } from '@keelson/kube';
 import {
   continueProcessing,

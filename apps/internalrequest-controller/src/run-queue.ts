@@ -1,4 +1,4 @@
-import { type InternalRequest, isCompleted, phaseOf } from '@keelson/apis/konflux';
+import { type InternalRequest, isCompleted, phaseOf } from '@keelson/api-konflux';
 import { keyOf, type Stored } from '@keelson/kube';
 import { ownRunOf } from './decisions/run-ownership.ts';
 import { type RunCaps, RunSlots } from './decisions/run-slots.ts';

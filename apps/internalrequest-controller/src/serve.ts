@@ -1,4 +1,4 @@
-import { InternalRequest, phaseOf } from '@keelson/apis/konflux';
+import { InternalRequest, phaseOf } from '@keelson/api-konflux';
 import {
   type CallContext,
   CallError,

@@ -1,5 +1,5 @@
-import { InternalRequest } from '@keelson/apis/konflux';
-import type { PipelineRun } from '@keelson/apis/tekton';
+import { InternalRequest } from '@keelson/api-konflux';
+import type { PipelineRun } from '@keelson/api-tekton';
 import { keyOf, refOf, type Stored } from '@keelson/kube';
 import { changesTo, type ControllerDefinition, load } from '@keelson/operator';
 import { operation, pipeline, stateKey, stopProcessing, type Task } from '@keelson/tasks';

@@ -1,5 +1,5 @@
-import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
-import type { PipelineRun } from '@keelson/apis/tekton';
+import { type InternalRequest, isCompleted } from '@keelson/api-konflux';
+import type { PipelineRun } from '@keelson/api-tekton';
 import { keyOf } from '@keelson/kube';
 import { changesTo, specChanged, type Trigger } from '@keelson/operator';
 import { verdictOf } from './decisions/request-status.ts';

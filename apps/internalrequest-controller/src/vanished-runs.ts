@@ -1,5 +1,5 @@
-import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
-import type { PipelineRun } from '@keelson/apis/tekton';
+import { type InternalRequest, isCompleted } from '@keelson/api-konflux';
+import type { PipelineRun } from '@keelson/api-tekton';
 import { type Stored, timestamp } from '@keelson/kube';
 import { ownRunOf, requestKeysOf } from './decisions/run-ownership.ts';
 import type { Caches } from './views.ts';

@@ -3,8 +3,8 @@ import {
   InternalServicesConfig,
   isCompleted,
   phaseOf,
-} from '@keelson/apis/konflux';
-import { PipelineRun, type TaskRun } from '@keelson/apis/tekton';
+} from '@keelson/api-konflux';
+import { PipelineRun, type TaskRun } from '@keelson/api-tekton';
 import { type Cache, defineView, type Stored, type View } from '@keelson/kube';
 import { requestKeysOf } from './decisions/run-ownership.ts';
 import { RUN_TYPE_LABELS } from './names.ts';

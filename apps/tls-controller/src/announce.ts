@@ -1,4 +1,4 @@
-import type { TLSPolicy } from '@keelson/apis/kuadrant';
+import type { TLSPolicy } from '@keelson/api-kuadrant';
 import type { Description } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
 import { ISSUES_PREFIX } from './decisions/policy-status.ts';

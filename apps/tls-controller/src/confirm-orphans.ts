@@ -1,4 +1,4 @@
-import type { Certificate } from '@keelson/apis/cert-manager';
+import type { Certificate } from '@keelson/api-cert-manager';
 import type { Stored } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
 import { planCertificates } from './decisions/certificate-plan.ts';

@@ -1,4 +1,4 @@
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import type { Stored } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
 import { owningPolicy } from './decisions/ownership.ts';

@@ -1,4 +1,4 @@
-import type { TLSPolicy } from '@keelson/apis/kuadrant';
+import type { TLSPolicy } from '@keelson/api-kuadrant';
 import type { Cache, Stored } from '@keelson/kube';
 import { objectGauges, scrapedGauge } from '@keelson/operator';
 import { Counter, type Registry } from 'prom-client';

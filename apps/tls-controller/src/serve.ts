@@ -1,5 +1,5 @@
-import { Certificate } from '@keelson/apis/cert-manager';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate } from '@keelson/api-cert-manager';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import type { CallContext, GateReadiness } from '@keelson/bus';
 import { keyOf, type ObjectRef } from '@keelson/kube';
 import { createContext } from '@keelson/tasks';

@@ -1,6 +1,6 @@
-import { Certificate, ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
-import { Gateway, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
+import { Gateway, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { defineView, type KubeObject, type Stored } from '@keelson/kube';
 
 /** Leaves out annotations, where `kubectl apply` keeps a second copy of the whole object. */

@@ -1,4 +1,4 @@
-import type { ClusterStatus, WorkBundle } from '@keelson/apis/keelson';
+import type { ClusterStatus, WorkBundle } from '@keelson/api-keelson';
 import type { Description } from '@keelson/bus';
 import { findCondition, isConditionTrue } from '@keelson/kube';
 import { GATE_NOT_READY, GATE_UNREACHABLE } from './gates.ts';

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
-import type { ManagedCluster } from '@keelson/apis/ocm';
-import { type ClusterStep, nextStep } from '@keelson/manifests/internal';
+import { RETRY_ANNOTATION } from '@keelson/api-keelson';
+import type { ManagedCluster } from '@keelson/api-ocm';
 import type { WorkStep } from '@keelson/manifestwork';
+import { type ClusterStep, nextStep } from '@keelson/rollout';
 import type { RuntimeContext } from '@keelson/tasks';
 import type { Memo } from './memory.ts';
 import type { Service } from './service.ts';

@@ -1,4 +1,4 @@
-import { WorkBundle } from '@keelson/apis/keelson';
+import { WorkBundle } from '@keelson/api-keelson';
 import { type ControllerDefinition, ensureFinalizer, load } from '@keelson/operator';
 import { pipeline } from '@keelson/tasks';
 import { ensureClustersAreJudged } from './operations/ensure-clusters-are-judged.ts';

@@ -1,5 +1,5 @@
-import type { ClusterStatus } from '@keelson/apis/keelson';
-import { digest, isTerminating } from '@keelson/manifestwork/internal';
+import type { ClusterStatus } from '@keelson/api-keelson';
+import { digest, isTerminating } from '@keelson/manifestwork';
 import { hasWrites } from './cluster-step.ts';
 import type { Pass } from './state.ts';
 

@@ -1,6 +1,6 @@
 import { busFlags } from '@keelson/bus';
-import { DEFAULT_MANIFEST_LIMIT } from '@keelson/manifests/internal';
 import { flag, type FlagValues } from '@keelson/operator';
+import { DEFAULT_MANIFEST_LIMIT } from '@keelson/rollout';
 
 function parseExecutor(text: string): string {
   if (/^[a-z0-9][-a-z0-9]*\/[a-z0-9][-a-z0-9.]*$/.test(text)) return text;

@@ -1,4 +1,4 @@
-import type { ReadinessGate } from '@keelson/apis/keelson';
+import type { ReadinessGate } from '@keelson/api-keelson';
 import { type Bus, CallError, checkGate } from '@keelson/bus';
 import type { Sighting } from './decisions/progress.ts';
 

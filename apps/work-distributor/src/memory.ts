@@ -1,5 +1,5 @@
 import type { ManifestError } from '@keelson/manifests';
-import type { ClusterStep, Release } from '@keelson/manifests/internal';
+import type { ClusterStep, Release } from '@keelson/rollout';
 import type { Sighting } from './decisions/progress.ts';
 
 /** A result, and a digest of everything that it was worked out from. */

@@ -1,4 +1,4 @@
-import type { WorkBundle } from '@keelson/apis/keelson';
+import type { WorkBundle } from '@keelson/api-keelson';
 import { isConditionTrue } from '@keelson/kube';
 import { objectGauges } from '@keelson/operator';
 import type { Registry } from 'prom-client';

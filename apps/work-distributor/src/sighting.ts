@@ -1,4 +1,4 @@
-import { type ClusterStep, isAvailable } from '@keelson/manifests/internal';
+import { type ClusterStep, isAvailable } from '@keelson/rollout';
 import { asError, type RuntimeContext } from '@keelson/tasks';
 import { stepFor } from './cluster-step.ts';
 import { type Sighting, UNAVAILABLE } from './decisions/progress.ts';

@@ -1,7 +1,7 @@
-import type { ClusterStatus, WorkBundle, WorkBundleStatus } from '@keelson/apis/keelson';
-import type { ManagedCluster } from '@keelson/apis/ocm';
+import type { ClusterStatus, WorkBundle, WorkBundleStatus } from '@keelson/api-keelson';
+import type { ManagedCluster } from '@keelson/api-ocm';
 import type { Stored } from '@keelson/kube';
-import type { Release } from '@keelson/manifests/internal';
+import type { Release } from '@keelson/rollout';
 import { stateKey } from '@keelson/tasks';
 import type { Roster } from './decisions/roster.ts';
 import type { Rollout } from './decisions/turns.ts';

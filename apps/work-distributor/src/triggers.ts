@@ -1,8 +1,8 @@
-import type { WorkBundle } from '@keelson/apis/keelson';
-import type { ManagedCluster } from '@keelson/apis/ocm';
+import type { WorkBundle } from '@keelson/api-keelson';
+import type { ManagedCluster } from '@keelson/api-ocm';
 import { jsonEqual, keyOf, type Stored } from '@keelson/kube';
-import { BUNDLE_LABEL } from '@keelson/manifests/internal';
 import { changesTo, specChanged, type Trigger } from '@keelson/operator';
+import { BUNDLE_LABEL } from '@keelson/rollout';
 import { gateKeyOf } from './gates.ts';
 import type { Service } from './service.ts';
 import * as views from './views.ts';

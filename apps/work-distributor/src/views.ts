@@ -1,5 +1,5 @@
-import { ConfigMap, Secret } from '@keelson/apis/core';
-import { SOURCE_LABEL, WorkBundle } from '@keelson/apis/keelson';
+import { ConfigMap, Secret } from '@keelson/api-core';
+import { SOURCE_LABEL, WorkBundle } from '@keelson/api-keelson';
 import {
   ManagedCluster,
   ManagedClusterSet,
@@ -8,10 +8,10 @@ import {
   Placement,
   PLACEMENT_LABEL,
   PlacementDecision,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import { defineView, keyOf, type Stored } from '@keelson/kube';
-import { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleLabelOf } from '@keelson/manifests/internal';
 import { summarize, type WorkSummary } from '@keelson/manifestwork';
+import { BUNDLE_ANNOTATION, BUNDLE_LABEL, bundleLabelOf } from '@keelson/rollout';
 import { gateKeyOf } from './gates.ts';
 
 export type Work = WorkSummary & Stored;

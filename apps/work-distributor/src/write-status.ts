@@ -1,4 +1,4 @@
-import { WorkBundle } from '@keelson/apis/keelson';
+import { WorkBundle } from '@keelson/api-keelson';
 import { findCondition, patchStatus } from '@keelson/kube';
 import { type Outcome, type RuntimeContext, stopProcessing } from '@keelson/tasks';
 import { settle } from './decisions/status.ts';

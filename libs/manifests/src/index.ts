@@ -1,3 +1,7 @@
+export { checkManifest } from './check.ts';
+export { decodeText, type ManifestFile } from './decode.ts';
 export { ManifestError } from './error.ts';
-export type { ManifestFile } from './read/decode.ts';
-export { ManifestReader, type LocatedManifest } from './read/reader.ts';
+export { bundleTooLarge, MAX_BUNDLE_BYTES } from './limits.ts';
+export { Pacer } from './pacer.ts';
+export { ManifestReader, type LocatedManifest } from './reader.ts';
+export { toYaml } from './to-yaml.ts';

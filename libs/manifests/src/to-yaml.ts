@@ -1,6 +1,6 @@
-import { compareText } from '@keelson/manifestwork/internal';
+import { compareText } from '@keelson/manifestwork';
 import { DEFAULT_SCHEMA, dump, Type } from 'js-yaml';
-import { IMPLICIT_SCALARS } from './read/scalars.ts';
+import { IMPLICIT_SCALARS } from './scalars.ts';
 
 // js-yaml quotes a string that any of its schema's types would claim. kubectl claims more than it does.
 const schema = DEFAULT_SCHEMA.extend({

@@ -1,4 +1,4 @@
-import type { FeedbackValue, ManifestStatus, ManifestWork } from '@keelson/apis/ocm';
+import type { FeedbackValue, ManifestStatus, ManifestWork } from '@keelson/api-ocm';
 import { findCondition, isConditionTrue, truncate } from '@keelson/kube';
 import { groupKindOf, parseId, type ManifestId } from './identity.ts';
 import type { ManifestSummary } from './manifest-summary.ts';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { ManifestWork } from '@keelson/apis/ocm';
+import { ManifestWork } from '@keelson/api-ocm';
 import { Client, loadConnection } from '@keelson/kube';
 import { Servers, type ControlPlane } from '@keelson/servers';
 import { afterAll, beforeAll, expect, it } from 'vitest';

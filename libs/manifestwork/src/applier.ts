@@ -1,4 +1,4 @@
-import { ManifestWork } from '@keelson/apis/ocm';
+import { ManifestWork } from '@keelson/api-ocm';
 import {
   keyOf,
   type CallOptions,

@@ -5,7 +5,7 @@ import type {
   ManifestConfig,
   ManifestWork,
   ManifestWorkSpec,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import type { WorkApplier } from './applier.ts';
 import { compareText } from './digest.ts';
 import { draftOf, type Draft } from './draft.ts';

@@ -1,4 +1,4 @@
-import type { ManifestWork, ManifestWorkSpec } from '@keelson/apis/ocm';
+import type { ManifestWork, ManifestWorkSpec } from '@keelson/api-ocm';
 import type { ManifestId } from './identity.ts';
 import type { Bin, Copy, Item } from './layout.ts';
 import { orphans, stillOwned } from './orphaning.ts';

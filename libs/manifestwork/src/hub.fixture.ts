@@ -1,4 +1,4 @@
-import type { Manifest, ManifestWork } from '@keelson/apis/ocm';
+import type { Manifest, ManifestWork } from '@keelson/api-ocm';
 import { WorkBuilder, idOf, summarize } from './index.ts';
 import { parseId, summarizeManifest } from './internal.ts';
 import type { BuildOptions, BuildResult } from './index.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Manifest } from '@keelson/apis/ocm';
+import type { Manifest } from '@keelson/api-ocm';
 import { canonicalJson, digestText } from './digest.ts';
 import { idOf, type ManifestId } from './identity.ts';
 import { asStored } from './stored-form.ts';

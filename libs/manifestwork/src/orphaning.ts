@@ -3,7 +3,7 @@ import type {
   ManifestConfig,
   ManifestWorkSpec,
   ResourceIdentifier,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import { digest } from './digest.ts';
 import { groupKindOf, parseId, type ManifestId } from './identity.ts';
 import type { WorkSummary } from './summary.ts';

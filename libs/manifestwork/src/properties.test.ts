@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Manifest } from '@keelson/apis/ocm';
+import type { Manifest } from '@keelson/api-ocm';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { metaForIndex, Model, sized } from './hub.fixture.ts';

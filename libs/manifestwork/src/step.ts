@@ -1,4 +1,4 @@
-import { ManifestWork, type Manifest, type ManifestWorkSpec } from '@keelson/apis/ocm';
+import { ManifestWork, type Manifest, type ManifestWorkSpec } from '@keelson/api-ocm';
 import type { Draft } from './draft.ts';
 import { idOf } from './identity.ts';
 import { lettingGo } from './orphaning.ts';

@@ -4,7 +4,7 @@ import type {
   ManifestConfig,
   ManifestWorkSpec,
   UpdateStrategy,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 
 const METADATA_FIELDS = new Set([
   'name',

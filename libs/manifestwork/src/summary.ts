@@ -1,4 +1,4 @@
-import type { DeleteOption, ManifestWork, ManifestWorkSpec } from '@keelson/apis/ocm';
+import type { DeleteOption, ManifestWork, ManifestWorkSpec } from '@keelson/api-ocm';
 import { agentReportOf, type AgentReport } from './agent-report.ts';
 import { digest, digestText } from './digest.ts';
 import { summarizeManifest, type ManifestSummary } from './manifest-summary.ts';

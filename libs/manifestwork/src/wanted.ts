@@ -1,4 +1,4 @@
-import type { Manifest } from '@keelson/apis/ocm';
+import type { Manifest } from '@keelson/api-ocm';
 import { BuildError } from './errors.ts';
 import { describeId, type ManifestId } from './identity.ts';
 import { summarizeManifest, type ManifestSummary } from './manifest-summary.ts';

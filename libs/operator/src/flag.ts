@@ -1,4 +1,4 @@
-import { durationMs } from '@keelson/apis/schema';
+import { durationMs } from '@keelson/api-schema';
 
 /** One flag. Under the key `logLevel` it is `--log-level`, and `KEELSON_LOG_LEVEL`. */
 export interface Flag<T> {

@@ -14,7 +14,7 @@ export function projectWith(files) {
   const directory = mkdtempSync(join(tmpdir(), 'keelson-guide-'));
   afterAll(() => rmSync(directory, { recursive: true }));
   const paths = {
-    'keelson/apis/*': [join(workspace, 'libs/apis/src/*/index.ts')],
+    'keelson/apis/*': [join(workspace, 'libs/apis/*/src/index.ts')],
     'keelson/*': [join(workspace, 'libs/*/src/index.ts')],
   };
   const settings = {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Lease } from '@keelson/apis/core';
+import { Lease } from '@keelson/api-core';
 import { ApiError, type Client, microTimestamp } from '@keelson/kube';
 import { asError, type Logger } from '@keelson/tasks';
 

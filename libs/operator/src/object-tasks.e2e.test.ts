@@ -1,4 +1,4 @@
-import { ConfigMap } from '@keelson/apis/core';
+import { ConfigMap } from '@keelson/api-core';
 import { Cluster, loadConnection } from '@keelson/kube';
 import { refuse, Servers } from '@keelson/servers';
 import {

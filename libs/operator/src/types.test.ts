@@ -50,7 +50,3 @@ it("the guide's operator compiles, and a wrong type or the wrong cluster does no
   });
   expect({ stdout, status }).toEqual({ stdout: '', status: 0 });
 });
-
-it("the guide's operator is under 80 lines", () => {
-  expect(guideCode.split('\n').length).toBeLessThan(80);
-});

@@ -1,6 +1,6 @@
-import { Certificate, Issuer } from '@keelson/apis/cert-manager';
-import { Gateway } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate, Issuer } from '@keelson/api-cert-manager';
+import { Gateway } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { findCondition, type Stored, timestamp } from '@keelson/kube';
 import { ISSUER_FILE, gatewayFor, pathOf, policyFor } from '@keelson/replays';
 import type { SandboxCluster, Service } from '@keelson/sandbox';

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { SOURCE_LABEL, WorkBundle } from '@keelson/apis/keelson';
+import { SOURCE_LABEL, WorkBundle } from '@keelson/api-keelson';
 import {
   CLUSTER_SET_LABEL,
   ManagedCluster,
   ManagedClusterSet,
   ManagedClusterSetBinding,
   ManifestWork,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import { type Kind, type ObjectMeta, timestamp } from '@keelson/kube';
 import type { SandboxCluster, Service } from '@keelson/sandbox';
 import { ocmHubCrds } from '@keelson/sandbox/stand-ins/ocm';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { CustomResourceDefinition } from '@keelson/apis/schema';
+import type { CustomResourceDefinition } from '@keelson/api-schema';
 import { groupOf, type Kind, resourceName } from '@keelson/kube';
 import type { CrdSource } from '@keelson/servers';
 import { isReal, projectOf, type RealFile, realPath } from './real/folder.ts';

@@ -7,3 +7,5 @@ export { installRemoteSide } from './remote-side.ts';
 export { type Sandbox, type SandboxOptions, startSandbox } from './sandbox.ts';
 export type { Replica } from './service/replica.ts';
 export type { InstallOptions, Service } from './service/service.ts';
+export { mergeValues, type Values } from './service/release.ts';
+export { commandPath, quoted } from './shell.ts';

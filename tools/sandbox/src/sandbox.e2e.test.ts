@@ -1,4 +1,4 @@
-import { ConfigMap, Namespace, Secret } from '@keelson/apis/core';
+import { ConfigMap, Namespace, Secret } from '@keelson/api-core';
 import { Client, loadConnection } from '@keelson/kube';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { writeEchoService } from './echo-service.fixture.ts';

@@ -1,7 +1,6 @@
-import { WorkBundle } from '@keelson/apis/keelson';
-import type { Manifest } from '@keelson/apis/ocm';
-import { ManifestReader } from '@keelson/manifests';
-import { decodeText, MAX_BUNDLE_BYTES } from '@keelson/manifests/internal';
+import { WorkBundle } from '@keelson/api-keelson';
+import type { Manifest } from '@keelson/api-ocm';
+import { decodeText, ManifestReader, MAX_BUNDLE_BYTES } from '@keelson/manifests';
 import { readInput } from './input-files.ts';
 
 /** A bundle's sources are larger than what they hold: it is indented, or in base64. */

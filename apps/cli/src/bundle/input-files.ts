@@ -1,8 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { ManifestFile } from '@keelson/manifests';
-import { MAX_BUNDLE_BYTES } from '@keelson/manifests/internal';
+import { type ManifestFile, MAX_BUNDLE_BYTES } from '@keelson/manifests';
 import { note } from '../terminal.ts';
 
 const STANDARD_INPUT = '-';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { realpath, rename, stat, writeFile } from 'node:fs/promises';
-import type { WorkBundleSpec } from '@keelson/apis/keelson';
-import { toYaml, type Source } from '@keelson/manifests/internal';
+import type { WorkBundleSpec } from '@keelson/api-keelson';
+import { toYaml } from '@keelson/manifests';
+import type { Source } from '@keelson/rollout';
 import { parseDocument } from 'yaml';
 import type { BundleFile, Section } from './bundle-file.ts';
 import { isGeneratedName, refTo, SOURCE_OF_LABEL, type SourceRef } from './sources.ts';

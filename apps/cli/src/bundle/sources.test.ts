@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { loadRelease } from '@keelson/manifests/internal';
-import { summarizeManifest } from '@keelson/manifestwork/internal';
+import { summarizeManifest } from '@keelson/manifestwork';
+import { loadRelease } from '@keelson/rollout';
 import { expect, it } from 'vitest';
 import { refTo, sourcesFor } from './sources.ts';
 

@@ -1,15 +1,10 @@
 import { gzipSync } from 'node:zlib';
-import { SOURCE_LABEL, type WorkBundleSpec } from '@keelson/apis/keelson';
-import type { Manifest } from '@keelson/apis/ocm';
+import { SOURCE_LABEL, type WorkBundleSpec } from '@keelson/api-keelson';
+import type { Manifest } from '@keelson/api-ocm';
 import type { KubeObject, NamespacedObject } from '@keelson/kube';
-import { MAX_BUNDLE_BYTES, toYaml, type Source } from '@keelson/manifests/internal';
-import { idOf } from '@keelson/manifestwork';
-import {
-  describeId,
-  digest,
-  inApplyOrder,
-  summarizeManifest,
-} from '@keelson/manifestwork/internal';
+import { MAX_BUNDLE_BYTES, toYaml } from '@keelson/manifests';
+import { describeId, digest, idOf, inApplyOrder, summarizeManifest } from '@keelson/manifestwork';
+import type { Source } from '@keelson/rollout';
 import { note } from '../terminal.ts';
 
 export type SourceRef = NonNullable<WorkBundleSpec['manifestsFrom']>[number];

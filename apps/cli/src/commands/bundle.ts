@@ -1,9 +1,8 @@
-import { WorkBundle, type WorkBundleSpec } from '@keelson/apis/keelson';
+import { WorkBundle, type WorkBundleSpec } from '@keelson/api-keelson';
 import { isNamespaceName, type LabelSelector } from '@keelson/kube';
-import { ManifestReader, type LocatedManifest } from '@keelson/manifests';
-import { readSources, releaseOf, type Source } from '@keelson/manifests/internal';
-import { idOf } from '@keelson/manifestwork';
-import { describeId } from '@keelson/manifestwork/internal';
+import { type LocatedManifest, ManifestReader } from '@keelson/manifests';
+import { describeId, idOf } from '@keelson/manifestwork';
+import { readSources, releaseOf, type Source } from '@keelson/rollout';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readBundleFile } from '../bundle/bundle-file.ts';
 import { inputFiles } from '../bundle/input-files.ts';

@@ -1,6 +1,6 @@
-import { ManagedCluster } from '@keelson/apis/ocm';
+import { ManagedCluster } from '@keelson/api-ocm';
 import { type Client, keyOf, safeText } from '@keelson/kube';
-import { DEFAULT_MANIFEST_LIMIT, rehearse, rehearseRemoval } from '@keelson/manifests/internal';
+import { DEFAULT_MANIFEST_LIMIT, rehearse, rehearseRemoval } from '@keelson/rollout';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { examples } from '../examples.ts';
 import { type ClusterOptions, openCluster } from '../open-cluster.ts';

@@ -1,4 +1,4 @@
-import { InternalRequest } from '@keelson/apis/konflux';
+import { InternalRequest } from '@keelson/api-konflux';
 import { CallError, connectBus, runPipeline } from '@keelson/bus';
 import { failAfterApplying, loseResponse, Servers } from '@keelson/servers';
 import { afterAll, beforeAll, describe, it } from 'vitest';

@@ -1,7 +1,6 @@
-import type { Manifest, ManifestWork } from '@keelson/apis/ocm';
-import { HASH_ANNOTATION, type Rehearsal } from '@keelson/manifests/internal';
-import { idOf, type ManifestId } from '@keelson/manifestwork';
-import { digest, inApplyOrder } from '@keelson/manifestwork/internal';
+import type { Manifest, ManifestWork } from '@keelson/api-ocm';
+import { digest, idOf, inApplyOrder, type ManifestId } from '@keelson/manifestwork';
+import { HASH_ANNOTATION, type Rehearsal } from '@keelson/rollout';
 import { isSecret } from '../bundle/sources.ts';
 
 export interface Change {

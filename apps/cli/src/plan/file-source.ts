@@ -1,4 +1,4 @@
-import type { Source } from '@keelson/manifests/internal';
+import type { Source } from '@keelson/rollout';
 import * as z from 'zod';
 import type { BundleFile } from '../bundle/bundle-file.ts';
 

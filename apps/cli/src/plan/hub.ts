@@ -1,4 +1,4 @@
-import { WorkBundle } from '@keelson/apis/keelson';
+import { WorkBundle } from '@keelson/api-keelson';
 import {
   ManagedCluster,
   ManagedClusterSet,
@@ -7,14 +7,9 @@ import {
   Placement,
   PLACEMENT_LABEL,
   PlacementDecision,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import type { Client } from '@keelson/kube';
-import {
-  BUNDLE_LABEL,
-  bundleLabelOf,
-  mayBeOverlooked,
-  selectTargets,
-} from '@keelson/manifests/internal';
+import { BUNDLE_LABEL, bundleLabelOf, mayBeOverlooked, selectTargets } from '@keelson/rollout';
 
 /** Works are large. */
 const WORKS_PER_PAGE = 10;

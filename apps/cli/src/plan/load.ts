@@ -1,7 +1,7 @@
-import { ConfigMap, Secret } from '@keelson/apis/core';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { keyOf, type Client } from '@keelson/kube';
-import { loadRelease, type GetSource, type Release } from '@keelson/manifests/internal';
+import { ConfigMap, Secret } from '@keelson/api-core';
+import { WorkBundle } from '@keelson/api-keelson';
+import { type Client, keyOf } from '@keelson/kube';
+import { type GetSource, loadRelease, type Release } from '@keelson/rollout';
 import { readBundleFile } from '../bundle/bundle-file.ts';
 import { sourceIn } from './file-source.ts';
 

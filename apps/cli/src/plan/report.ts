@@ -1,7 +1,6 @@
-import type { ManifestWork } from '@keelson/apis/ocm';
-import type { Rehearsal } from '@keelson/manifests/internal';
-import { summarize } from '@keelson/manifestwork';
-import { describeId } from '@keelson/manifestwork/internal';
+import type { ManifestWork } from '@keelson/api-ocm';
+import { describeId, summarize } from '@keelson/manifestwork';
+import type { Rehearsal } from '@keelson/rollout';
 import { changesOf, type Change } from './changes.ts';
 
 const ACTIONS: Change['action'][] = ['add', 'change', 'move', 'replace', 'remove', 'keep'];

@@ -1,4 +1,4 @@
-import type { BackendReason, ComponentName, GitLabCondition } from '@keelson/apis/gitlab';
+import type { BackendReason, ComponentName, GitLabCondition } from '@keelson/api-gitlab';
 import { type Evidence, outage } from './causes.ts';
 
 type Readiness =

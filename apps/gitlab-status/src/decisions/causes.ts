@@ -1,4 +1,4 @@
-import type { BackendCheck, ComponentName, GitLabCondition } from '@keelson/apis/gitlab';
+import type { BackendCheck, ComponentName, GitLabCondition } from '@keelson/api-gitlab';
 import type { Dependency } from '../components.ts';
 import type { Installation, InstalledComponent } from './installation.ts';
 import { type Fault, ownFault } from './serving.ts';

@@ -1,5 +1,5 @@
-import { COMPONENT_NAMES, type ComponentName, type GitLab } from '@keelson/apis/gitlab';
-import type { Deployment, Job, Pod, StatefulSet } from '@keelson/apis/workloads';
+import { COMPONENT_NAMES, type ComponentName, type GitLab } from '@keelson/api-gitlab';
+import type { Deployment, Job, Pod, StatefulSet } from '@keelson/api-workloads';
 import { controllerOf, type KubeObject, matchesSelector } from '@keelson/kube';
 import { type Component, COMPONENTS, MIGRATIONS_APP } from '../components.ts';
 import { identify, releaseOf } from '../labels.ts';

@@ -1,5 +1,5 @@
-import type { GitLabCondition } from '@keelson/apis/gitlab';
-import type { Container, Job, Pod } from '@keelson/apis/workloads';
+import type { GitLabCondition } from '@keelson/api-gitlab';
+import type { Container, Job, Pod } from '@keelson/api-workloads';
 import { findCondition, isConditionTrue } from '@keelson/kube';
 import { quotable } from '../messages.ts';
 import { type Installation, nameOf, type Workload } from './installation.ts';

@@ -1,5 +1,5 @@
-import { POD_REASONS, type PodReason } from '@keelson/apis/gitlab';
-import type { ContainerStatus, Pod } from '@keelson/apis/workloads';
+import { POD_REASONS, type PodReason } from '@keelson/api-gitlab';
+import type { ContainerStatus, Pod } from '@keelson/api-workloads';
 import { findCondition, isConditionTrue } from '@keelson/kube';
 import { quotable } from '../messages.ts';
 

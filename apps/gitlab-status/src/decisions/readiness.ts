@@ -1,4 +1,4 @@
-import type { GitLabConditionType, GitLabStatus } from '@keelson/apis/gitlab';
+import type { GitLabConditionType, GitLabStatus } from '@keelson/api-gitlab';
 import { findCondition, type StatusCondition } from '@keelson/kube';
 
 /** The condition that keeps a rollout from moving past this instance, if there is one. */

@@ -1,5 +1,5 @@
-import type { GitLabCondition } from '@keelson/apis/gitlab';
-import type { StatefulSet } from '@keelson/apis/workloads';
+import type { GitLabCondition } from '@keelson/api-gitlab';
+import type { StatefulSet } from '@keelson/api-workloads';
 import { findCondition, isConditionTrue } from '@keelson/kube';
 import { type Installation, nameOf, type Workload, workloadsOf } from './installation.ts';
 import { isReady, worstFault } from './pods.ts';

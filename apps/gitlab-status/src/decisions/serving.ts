@@ -1,4 +1,4 @@
-import type { WaitingReason } from '@keelson/apis/gitlab';
+import type { WaitingReason } from '@keelson/api-gitlab';
 import { findCondition } from '@keelson/kube';
 import { quotable, summarize } from '../messages.ts';
 import {

@@ -1,4 +1,4 @@
-import { GitLab, GITLAB_CONDITIONS, WAITING_REASONS } from '@keelson/apis/gitlab';
+import { GitLab, GITLAB_CONDITIONS, WAITING_REASONS } from '@keelson/api-gitlab';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { describeGitLab } from '../announce.ts';

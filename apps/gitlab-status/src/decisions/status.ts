@@ -4,7 +4,7 @@ import {
   type GitLab,
   type GitLabCondition,
   type GitLabStatus,
-} from '@keelson/apis/gitlab';
+} from '@keelson/api-gitlab';
 import { setCondition, type StatusCondition, timestamp } from '@keelson/kube';
 import { backendsCondition, gitalyCondition } from './backends.ts';
 import { type Evidence, waitingCause } from './causes.ts';

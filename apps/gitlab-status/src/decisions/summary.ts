@@ -1,4 +1,4 @@
-import type { GitLabCondition } from '@keelson/apis/gitlab';
+import type { GitLabCondition } from '@keelson/api-gitlab';
 import { summarize } from '../messages.ts';
 import { type Evidence, outage, waitingCause } from './causes.ts';
 import { type Installation, workloadsOf } from './installation.ts';

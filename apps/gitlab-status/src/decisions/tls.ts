@@ -1,4 +1,4 @@
-import type { GitLabCondition } from '@keelson/apis/gitlab';
+import type { GitLabCondition } from '@keelson/api-gitlab';
 import type { Observation } from '@keelson/bus';
 import { keyOf } from '@keelson/kube';
 import { quotable } from '../messages.ts';

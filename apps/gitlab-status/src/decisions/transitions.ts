@@ -1,4 +1,4 @@
-import type { GitLabStatus } from '@keelson/apis/gitlab';
+import type { GitLabStatus } from '@keelson/api-gitlab';
 import { findCondition, type StatusCondition } from '@keelson/kube';
 
 export interface Transition {

@@ -1,4 +1,4 @@
-import type { Pod, PodTemplate } from '@keelson/apis/workloads';
+import type { Pod, PodTemplate } from '@keelson/api-workloads';
 import type { Installation } from './installation.ts';
 import { isReady } from './pods.ts';
 

@@ -1,4 +1,4 @@
-import { type BackendCheck, CHECKED_BACKENDS, type CheckedBackend } from '@keelson/apis/gitlab';
+import { type BackendCheck, CHECKED_BACKENDS, type CheckedBackend } from '@keelson/api-gitlab';
 import * as z from 'zod';
 import { quotable, summarize } from '../messages.ts';
 

@@ -1,7 +1,7 @@
 import { isIP, isIPv6 } from 'node:net';
-import type { GitLab } from '@keelson/apis/gitlab';
-import { durationMs } from '@keelson/apis/schema';
-import type { Container, Pod } from '@keelson/apis/workloads';
+import type { GitLab } from '@keelson/api-gitlab';
+import { durationMs } from '@keelson/api-schema';
+import type { Container, Pod } from '@keelson/api-workloads';
 import { reconcileRequestOf } from '@keelson/operator';
 import { type Installation, workloadsOf } from '../decisions/installation.ts';
 import { isServing } from '../decisions/pods.ts';

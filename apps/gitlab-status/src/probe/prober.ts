@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { BackendCheck } from '@keelson/apis/gitlab';
+import type { BackendCheck } from '@keelson/api-gitlab';
 import type { ProbeTarget } from './plan.ts';
 import { probe, type ProbeResult } from './request.ts';
 

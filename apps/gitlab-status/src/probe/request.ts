@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import * as http from 'node:http';
 import * as https from 'node:https';
-import type { BackendCheck } from '@keelson/apis/gitlab';
+import type { BackendCheck } from '@keelson/api-gitlab';
 import { readAnswer, unknownChecks } from './answer.ts';
 
 export interface ProbeResult {

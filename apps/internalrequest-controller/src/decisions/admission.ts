@@ -2,8 +2,8 @@ import {
   InternalRequest,
   type InternalRequestSpec,
   type InternalServicesConfig,
-} from '@keelson/apis/konflux';
-import { durationMs } from '@keelson/apis/schema';
+} from '@keelson/api-konflux';
+import { durationMs } from '@keelson/api-schema';
 import { truncate } from '@keelson/kube';
 import { CONFIG_NAME } from '../names.ts';
 

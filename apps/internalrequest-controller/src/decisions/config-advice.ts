@@ -1,4 +1,4 @@
-import type { InternalServicesConfig } from '@keelson/apis/konflux';
+import type { InternalServicesConfig } from '@keelson/api-konflux';
 import { CONFIG_NAME } from '../names.ts';
 import type { Limits } from './admission.ts';
 

@@ -3,9 +3,9 @@ import {
   type InternalRequest,
   type InternalRequestSpec,
   type InternalServicesConfig,
-} from '@keelson/apis/konflux';
-import { canonicalDuration } from '@keelson/apis/schema';
-import type { PipelineRun, PipelineRunSpec } from '@keelson/apis/tekton';
+} from '@keelson/api-konflux';
+import { canonicalDuration } from '@keelson/api-schema';
+import type { PipelineRun, PipelineRunSpec } from '@keelson/api-tekton';
 import { keyOf, type Stored } from '@keelson/kube';
 import { REQUEST_ANNOTATION, REQUEST_TYPE_ANNOTATION, REQUEST_UID_ANNOTATION } from '../names.ts';
 import { type ControllerMark, runLabelsOf, runNameOf } from './run-ownership.ts';

@@ -1,5 +1,5 @@
-import type { InternalRequest, InternalRequestStatus, RequestPhase } from '@keelson/apis/konflux';
-import type { PipelineRun, RunCondition, TaskRun } from '@keelson/apis/tekton';
+import type { InternalRequest, InternalRequestStatus, RequestPhase } from '@keelson/api-konflux';
+import type { PipelineRun, RunCondition, TaskRun } from '@keelson/api-tekton';
 import { findCondition, keyOf, setCondition, timestamp, truncate } from '@keelson/kube';
 
 const MAX_MESSAGE_BYTES = 32_768;

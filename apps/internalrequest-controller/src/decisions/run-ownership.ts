@@ -1,5 +1,5 @@
-import { type InternalRequest, isCompleted } from '@keelson/apis/konflux';
-import type { PipelineRun } from '@keelson/apis/tekton';
+import { type InternalRequest, isCompleted } from '@keelson/api-konflux';
+import type { PipelineRun } from '@keelson/api-tekton';
 import { keyOf, shortHash, type Stored } from '@keelson/kube';
 import {
   CONTROLLER_ANNOTATION,

@@ -1,4 +1,4 @@
-import type { InternalRequest } from '@keelson/apis/konflux';
+import type { InternalRequest } from '@keelson/api-konflux';
 import type { Stored } from '@keelson/kube';
 
 /** How many runs there may be at once. 0 is no cap. */

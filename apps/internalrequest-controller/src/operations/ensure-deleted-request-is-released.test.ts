@@ -1,4 +1,4 @@
-import { InternalServicesConfig } from '@keelson/apis/konflux';
+import { InternalServicesConfig } from '@keelson/api-konflux';
 import { expect, it } from 'vitest';
 import { CANCELLED_AT_ANNOTATION } from '../names.ts';
 import { aConfig, aRequest, aRun, CREATED, succeeded } from '../objects.fixture.ts';

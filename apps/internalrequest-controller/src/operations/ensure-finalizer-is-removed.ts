@@ -1,4 +1,4 @@
-import { isCompleted } from '@keelson/apis/konflux';
+import { isCompleted } from '@keelson/api-konflux';
 import { continueProcessing } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
 

@@ -1,5 +1,5 @@
-import { InternalRequest, InternalServicesConfig } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { InternalRequest, InternalServicesConfig } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { expect, it } from 'vitest';
 import { aRequest, aRun } from '../objects.fixture.ts';
 import { ensurePipelineRunIsCreated } from './ensure-pipeline-run-is-created.ts';

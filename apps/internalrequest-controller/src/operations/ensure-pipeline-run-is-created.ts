@@ -1,4 +1,4 @@
-import { PipelineRun } from '@keelson/apis/tekton';
+import { PipelineRun } from '@keelson/api-tekton';
 import { ApiError, isAlreadyExists, isInvalid, type Stored } from '@keelson/kube';
 import { createTask } from '@keelson/operator';
 import { causesOf, continueProcessing, requeue, runTask, stateKey } from '@keelson/tasks';

@@ -1,5 +1,5 @@
-import { isCompleted } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { isCompleted } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { continueProcessing, stopProcessing } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
 import { verdictOf } from '../decisions/request-status.ts';

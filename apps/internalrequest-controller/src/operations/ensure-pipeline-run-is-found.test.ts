@@ -1,4 +1,4 @@
-import { PipelineRun } from '@keelson/apis/tekton';
+import { PipelineRun } from '@keelson/api-tekton';
 import { expect, it } from 'vitest';
 import { FINALIZER } from '../names.ts';
 import { aRequest, aRun } from '../objects.fixture.ts';

@@ -1,5 +1,5 @@
-import { phaseOf } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { phaseOf } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { continueProcessing } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
 import { ownRunOf, runLabelsOf } from '../decisions/run-ownership.ts';

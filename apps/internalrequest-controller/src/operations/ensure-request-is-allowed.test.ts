@@ -1,4 +1,4 @@
-import { InternalServicesConfig } from '@keelson/apis/konflux';
+import { InternalServicesConfig } from '@keelson/api-konflux';
 import { expect, it } from 'vitest';
 import { aConfig, aRequest, aRun } from '../objects.fixture.ts';
 import { ensureRequestIsAllowed } from './ensure-request-is-allowed.ts';

@@ -1,4 +1,4 @@
-import { InternalServicesConfig } from '@keelson/apis/konflux';
+import { InternalServicesConfig } from '@keelson/api-konflux';
 import { continueProcessing, requeue } from '@keelson/tasks';
 import { requestOperation } from '../adapter.ts';
 import { refusalOf } from '../decisions/admission.ts';

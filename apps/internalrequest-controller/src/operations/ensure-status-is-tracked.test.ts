@@ -1,4 +1,4 @@
-import { TaskRun } from '@keelson/apis/tekton';
+import { TaskRun } from '@keelson/api-tekton';
 import { expect, it } from 'vitest';
 import { aRequest, aRun, aTaskRun, CREATED, failed, succeeded } from '../objects.fixture.ts';
 import { ensureStatusIsTracked } from './ensure-status-is-tracked.ts';

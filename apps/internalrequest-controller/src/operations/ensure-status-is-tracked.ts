@@ -1,5 +1,5 @@
-import { isCompleted } from '@keelson/apis/konflux';
-import { type PipelineRun, TaskRun } from '@keelson/apis/tekton';
+import { isCompleted } from '@keelson/api-konflux';
+import { type PipelineRun, TaskRun } from '@keelson/api-tekton';
 import { ApiError, controllerOf, type Stored } from '@keelson/kube';
 import { continueProcessing } from '@keelson/tasks';
 import { type Adapter, requestOperation } from '../adapter.ts';

@@ -1,5 +1,5 @@
-import { InternalRequest, InternalServicesConfig } from '@keelson/apis/konflux';
-import { PipelineRun, TaskRun } from '@keelson/apis/tekton';
+import { InternalRequest, InternalServicesConfig } from '@keelson/api-konflux';
+import { PipelineRun, TaskRun } from '@keelson/api-tekton';
 import { ApiError, Cluster, overrideLoad } from '@keelson/kube';
 import { createContext, runTask } from '@keelson/tasks';
 import { Adapter, adapterKey } from '../adapter.ts';

@@ -1,4 +1,4 @@
-import type { TLSPolicySpec } from '@keelson/apis/kuadrant';
+import type { TLSPolicySpec } from '@keelson/api-kuadrant';
 import { keyOf } from '@keelson/kube';
 import { policyIssuer, policyTarget, type Graph } from '../graph/links.ts';
 import {

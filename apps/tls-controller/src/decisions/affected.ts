@@ -1,4 +1,4 @@
-import { GATEWAY_GROUP, type Gateway, type RouteParentStatus } from '@keelson/apis/gateway';
+import { GATEWAY_GROUP, type Gateway, type RouteParentStatus } from '@keelson/api-gateway';
 import {
   findCondition,
   keyOf,

@@ -1,4 +1,4 @@
-import type { Certificate } from '@keelson/apis/cert-manager';
+import type { Certificate } from '@keelson/api-cert-manager';
 import { keyOf, type Stored } from '@keelson/kube';
 import { listenerCertificate, listenerNamesake, type Graph } from '../graph/links.ts';
 import {

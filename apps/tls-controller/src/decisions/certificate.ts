@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Certificate, type CertificateSpec } from '@keelson/apis/cert-manager';
-import { TLSPolicy, type TLSPolicySpec } from '@keelson/apis/kuadrant';
-import { canonicalDuration } from '@keelson/apis/schema';
+import { Certificate, type CertificateSpec } from '@keelson/api-cert-manager';
+import { TLSPolicy, type TLSPolicySpec } from '@keelson/api-kuadrant';
+import { canonicalDuration } from '@keelson/api-schema';
 import type { Stored } from '@keelson/kube';
 import { withIssuerDefaults } from './issuer-ref.ts';
 import { isOwnedBy } from './ownership.ts';

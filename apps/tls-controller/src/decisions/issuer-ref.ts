@@ -1,4 +1,4 @@
-import { CERT_MANAGER_GROUP, type IssuerReference } from '@keelson/apis/cert-manager';
+import { CERT_MANAGER_GROUP, type IssuerReference } from '@keelson/api-cert-manager';
 
 /** The reference as cert-manager reads it, to which an empty string is the same as none. */
 export function withIssuerDefaults({

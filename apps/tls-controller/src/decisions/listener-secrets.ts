@@ -1,4 +1,4 @@
-import type { ObjectReference } from '@keelson/apis/gateway';
+import type { ObjectReference } from '@keelson/api-gateway';
 import type { ListenerNode } from '../graph/nodes.ts';
 
 interface ListenerSecrets {

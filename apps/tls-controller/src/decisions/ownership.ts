@@ -1,5 +1,5 @@
-import type { Certificate } from '@keelson/apis/cert-manager';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import type { Certificate } from '@keelson/api-cert-manager';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { controllerOf, groupOf, type OwnerReference, type Stored } from '@keelson/kube';
 
 /** The TLSPolicy that controls a Certificate. Without one it is someone else's, whatever its labels. */

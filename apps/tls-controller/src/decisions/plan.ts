@@ -1,4 +1,4 @@
-import type { Gateway } from '@keelson/apis/gateway';
+import type { Gateway } from '@keelson/api-gateway';
 import type { Stored } from '@keelson/kube';
 import type { Scope } from '../graph/scope.ts';
 import type { Facts } from './acceptance.ts';

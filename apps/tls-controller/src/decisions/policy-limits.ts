@@ -1,5 +1,5 @@
-import type { TLSPolicySpec } from '@keelson/apis/kuadrant';
-import { durationMs } from '@keelson/apis/schema';
+import type { TLSPolicySpec } from '@keelson/api-kuadrant';
+import { durationMs } from '@keelson/api-schema';
 import { issuerKindOf } from './issuer-ref.ts';
 
 const MINUTE_MS = 60_000;

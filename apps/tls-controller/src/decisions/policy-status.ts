@@ -1,5 +1,5 @@
-import type { Certificate } from '@keelson/apis/cert-manager';
-import type { TLSPolicy } from '@keelson/apis/kuadrant';
+import type { Certificate } from '@keelson/api-cert-manager';
+import type { TLSPolicy } from '@keelson/api-kuadrant';
 import { abridge, removeCondition, setCondition, type StatusCondition } from '@keelson/kube';
 import type { Assessment } from './assessment.ts';
 import type { WantedCertificate } from './certificate-plan.ts';

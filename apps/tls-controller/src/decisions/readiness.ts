@@ -1,4 +1,4 @@
-import type { Certificate } from '@keelson/apis/cert-manager';
+import type { Certificate } from '@keelson/api-cert-manager';
 import { findCondition } from '@keelson/kube';
 
 const ISSUANCE_FAILED = 'the last issuance failed';

@@ -1,4 +1,4 @@
-import type { TLSPolicySpec } from '@keelson/apis/kuadrant';
+import type { TLSPolicySpec } from '@keelson/api-kuadrant';
 import { findCondition } from '@keelson/kube';
 import {
   bySeniority,

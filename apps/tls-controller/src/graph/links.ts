@@ -1,5 +1,5 @@
-import { ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
-import { Gateway, GATEWAY_GROUP, GatewayClass, type ObjectReference } from '@keelson/apis/gateway';
+import { ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
+import { Gateway, GATEWAY_GROUP, GatewayClass, type ObjectReference } from '@keelson/api-gateway';
 import { keyOf } from '@keelson/kube';
 import { link, Topology } from '@keelson/topology';
 import { hashedName, plainName } from '../decisions/certificate-name.ts';

@@ -1,4 +1,4 @@
-import type { Certificate, ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
+import type { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
 import {
   Gateway,
   type GatewayClass,
@@ -6,8 +6,8 @@ import {
   type HTTPRoute,
   type Listener,
   type ListenerSet,
-} from '@keelson/apis/gateway';
-import type { TLSPolicy } from '@keelson/apis/kuadrant';
+} from '@keelson/api-gateway';
+import type { TLSPolicy } from '@keelson/api-kuadrant';
 import { groupOf, type KubeObject, type ObjectRef, type Stored } from '@keelson/kube';
 import { locator, type Role, type TopologyNode } from '@keelson/topology';
 

@@ -1,6 +1,6 @@
-import { ClusterIssuer, Issuer, type Certificate } from '@keelson/apis/cert-manager';
-import { Gateway } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { ClusterIssuer, Issuer, type Certificate } from '@keelson/api-cert-manager';
+import { Gateway } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import type { Kind, Loader, ObjectRef, Stored } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
 import { issuerKindOf } from '../decisions/issuer-ref.ts';

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { Certificate } from '@keelson/apis/cert-manager';
+import { Certificate } from '@keelson/api-cert-manager';
 import {
   type Cache,
   type CallOptions,

@@ -1,4 +1,4 @@
-import { Certificate } from '@keelson/apis/cert-manager';
+import { Certificate } from '@keelson/api-cert-manager';
 import { isAlreadyExists, isStale, keyOf } from '@keelson/kube';
 import { tryEach } from '@keelson/operator';
 import { asError, continueProcessing, operation, requeue, type Task } from '@keelson/tasks';

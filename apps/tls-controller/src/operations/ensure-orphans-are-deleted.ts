@@ -1,4 +1,4 @@
-import { Certificate } from '@keelson/apis/cert-manager';
+import { Certificate } from '@keelson/api-cert-manager';
 import { keyOf, type Stored } from '@keelson/kube';
 import { deleteTask } from '@keelson/operator';
 import {

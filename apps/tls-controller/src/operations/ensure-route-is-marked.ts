@@ -1,4 +1,4 @@
-import { GRPCRoute, HTTPRoute } from '@keelson/apis/gateway';
+import { GRPCRoute, HTTPRoute } from '@keelson/api-gateway';
 import { jsonEqual } from '@keelson/kube';
 import { reconciledKey } from '@keelson/operator';
 import { continueProcessing, operation, stopProcessing, type Task } from '@keelson/tasks';

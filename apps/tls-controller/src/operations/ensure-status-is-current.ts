@@ -1,5 +1,5 @@
-import { Gateway } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Gateway } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { findCondition } from '@keelson/kube';
 import { tryEach } from '@keelson/operator';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';

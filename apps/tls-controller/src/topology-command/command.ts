@@ -1,6 +1,6 @@
-import { Certificate, ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
-import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
+import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { ApiError, Client, keyOf, loadConnection, safeText, type Kind } from '@keelson/kube';
 import { asError } from '@keelson/tasks';
 import { Command, InvalidArgumentError, Option } from 'commander';

@@ -1,4 +1,4 @@
-import type { RevisionStatus, WorkBundleStatus } from '@keelson/apis/keelson';
+import type { RevisionStatus, WorkBundleStatus } from '@keelson/api-keelson';
 import { timestamp } from '@keelson/kube';
 
 const MAX_REVISIONS = 10;

@@ -1,7 +1,7 @@
-import { type PreflightStatus, RETRY_ANNOTATION, type WorkBundle } from '@keelson/apis/keelson';
+import { type PreflightStatus, RETRY_ANNOTATION, type WorkBundle } from '@keelson/api-keelson';
 import type { CallError, PipelineCall, PipelineProgress, PipelineSpec } from '@keelson/bus';
 import { keyOf, type Stored, timestamp, truncate } from '@keelson/kube';
-import { digest } from '@keelson/manifestwork/internal';
+import { digest } from '@keelson/manifestwork';
 import type { Verdict } from './verdict.ts';
 
 const MAX_MESSAGE_BYTES = 2048;

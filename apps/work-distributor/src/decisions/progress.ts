@@ -1,4 +1,4 @@
-import type { ClusterStatus } from '@keelson/apis/keelson';
+import type { ClusterStatus } from '@keelson/api-keelson';
 import type { Trouble } from './trouble.ts';
 
 export const DEADLINE_EXCEEDED = 'ProgressDeadlineExceeded';

@@ -1,4 +1,4 @@
-import { type ClusterStatus, CONFIRM_REMOVAL_ANNOTATION } from '@keelson/apis/keelson';
+import { type ClusterStatus, CONFIRM_REMOVAL_ANNOTATION } from '@keelson/api-keelson';
 import { UNAVAILABLE, withoutTrouble } from './progress.ts';
 import { listNames, type Trouble } from './trouble.ts';
 

@@ -1,6 +1,6 @@
-import type { ClusterStatus } from '@keelson/apis/keelson';
-import type { ManagedCluster } from '@keelson/apis/ocm';
-import { isAvailable, mayBeOverlooked, type Selection } from '@keelson/manifests/internal';
+import type { ClusterStatus } from '@keelson/api-keelson';
+import type { ManagedCluster } from '@keelson/api-ocm';
+import { isAvailable, mayBeOverlooked, type Selection } from '@keelson/rollout';
 import type { Leaver, Presence } from './removal.ts';
 
 /** A cluster that should have the bundle. */

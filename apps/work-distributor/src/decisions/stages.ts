@@ -1,4 +1,4 @@
-import type { ClusterStatus } from '@keelson/apis/keelson';
+import type { ClusterStatus } from '@keelson/api-keelson';
 import type { Strategy } from './strategy.ts';
 
 /** Clusters that may change together. Stages run one after another. */

@@ -1,4 +1,4 @@
-import { MAX_CLUSTERS, WorkBundle } from '@keelson/apis/keelson';
+import { MAX_CLUSTERS, WorkBundle } from '@keelson/api-keelson';
 import { expect, it } from 'vitest';
 import { withRevision } from './history.ts';
 import { at, fleet } from './rows.fixture.ts';

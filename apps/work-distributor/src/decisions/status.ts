@@ -1,4 +1,4 @@
-import type { ClusterStatus, WorkBundleStatus } from '@keelson/apis/keelson';
+import type { ClusterStatus, WorkBundleStatus } from '@keelson/api-keelson';
 import { timestamp, truncate } from '@keelson/kube';
 import { setReadiness } from '@keelson/operator';
 import { currentRevision, noteOnRevision } from './history.ts';

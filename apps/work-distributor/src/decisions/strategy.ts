@@ -1,5 +1,5 @@
-import type { RolloutStrategy } from '@keelson/apis/keelson';
-import { durationMs } from '@keelson/apis/schema';
+import type { RolloutStrategy } from '@keelson/api-keelson';
+import { durationMs } from '@keelson/api-schema';
 
 type Settings = NonNullable<RolloutStrategy['progressive']>;
 

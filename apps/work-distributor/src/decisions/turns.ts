@@ -1,4 +1,4 @@
-import type { ClusterStatus } from '@keelson/apis/keelson';
+import type { ClusterStatus } from '@keelson/api-keelson';
 import { DEADLINE_EXCEEDED } from './progress.ts';
 import { emptyMandatoryGroup, type Stage, stagesOf } from './stages.ts';
 import type { Strategy } from './strategy.ts';

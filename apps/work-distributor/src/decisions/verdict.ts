@@ -1,4 +1,4 @@
-import type { ClusterCounts, ClusterStatus } from '@keelson/apis/keelson';
+import type { ClusterCounts, ClusterStatus } from '@keelson/api-keelson';
 import type { Readiness } from '@keelson/operator';
 import { listNames, type Trouble } from './trouble.ts';
 

@@ -1,5 +1,5 @@
-import type { ClusterStatus } from '@keelson/apis/keelson';
-import { isAvailable } from '@keelson/manifests/internal';
+import type { ClusterStatus } from '@keelson/api-keelson';
+import { isAvailable } from '@keelson/rollout';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import pMap from 'p-map';
 import { advance, dueAt, hasSoaked, type Sighting, UNAVAILABLE } from '../decisions/progress.ts';

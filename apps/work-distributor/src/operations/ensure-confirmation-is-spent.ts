@@ -1,4 +1,4 @@
-import { CONFIRM_REMOVAL_ANNOTATION, WorkBundle } from '@keelson/apis/keelson';
+import { CONFIRM_REMOVAL_ANNOTATION, WorkBundle } from '@keelson/api-keelson';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import type { Service } from '../service.ts';
 import { bundleKey, rosterKey } from '../state.ts';

@@ -1,4 +1,4 @@
-import { RETRY_ANNOTATION } from '@keelson/apis/keelson';
+import { RETRY_ANNOTATION } from '@keelson/api-keelson';
 import { reconcileRequestOf } from '@keelson/operator';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { SUSPENDED } from '../decisions/verdict.ts';

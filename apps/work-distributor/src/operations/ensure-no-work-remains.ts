@@ -1,5 +1,5 @@
-import { ManifestWork } from '@keelson/apis/ocm';
-import { BUNDLE_LABEL, bundleLabelOf } from '@keelson/manifests/internal';
+import { ManifestWork } from '@keelson/api-ocm';
+import { BUNDLE_LABEL, bundleLabelOf } from '@keelson/rollout';
 import { continueProcessing, operation, requeue, stopProcessing, type Task } from '@keelson/tasks';
 import type { Service } from '../service.ts';
 import { bundleKey, passKey } from '../state.ts';

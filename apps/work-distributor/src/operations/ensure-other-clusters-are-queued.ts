@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { checkCluster, isAvailable } from '@keelson/manifests/internal';
+import { checkCluster, isAvailable } from '@keelson/rollout';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { queue } from '../decisions/progress.ts';
 import { hasDrifted } from '../drift.ts';

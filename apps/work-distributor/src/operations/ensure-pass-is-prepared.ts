@@ -1,6 +1,6 @@
 import { keyOf } from '@keelson/kube';
-import { bundleLabelOf } from '@keelson/manifests/internal';
-import { isTerminating } from '@keelson/manifestwork/internal';
+import { isTerminating } from '@keelson/manifestwork';
+import { bundleLabelOf } from '@keelson/rollout';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { BundleMemory } from '../memory.ts';
 import type { Service } from '../service.ts';

@@ -1,4 +1,4 @@
-import type { PreflightStatus } from '@keelson/apis/keelson';
+import type { PreflightStatus } from '@keelson/api-keelson';
 import { CallError, runPipeline } from '@keelson/bus';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { currentRevision, noteOnRevision } from '../decisions/history.ts';

@@ -1,7 +1,7 @@
-import { ConfigMap, Secret } from '@keelson/apis/core';
-import { SOURCE_LABEL } from '@keelson/apis/keelson';
+import { ConfigMap, Secret } from '@keelson/api-core';
+import { SOURCE_LABEL } from '@keelson/api-keelson';
 import { ManifestError } from '@keelson/manifests';
-import { loadRelease, type Release } from '@keelson/manifests/internal';
+import { loadRelease, type Release } from '@keelson/rollout';
 import {
   asError,
   continueProcessing,

@@ -1,4 +1,4 @@
-import { CONFIRM_REMOVAL_ANNOTATION, type WorkBundle } from '@keelson/apis/keelson';
+import { CONFIRM_REMOVAL_ANNOTATION, type WorkBundle } from '@keelson/api-keelson';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { decideRemovals } from '../decisions/removal.ts';
 import type { Service } from '../service.ts';

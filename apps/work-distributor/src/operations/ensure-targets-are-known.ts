@@ -1,11 +1,6 @@
-import { MAX_CLUSTERS } from '@keelson/apis/keelson';
+import { MAX_CLUSTERS } from '@keelson/api-keelson';
 import { keyOf } from '@keelson/kube';
-import {
-  type Inventory,
-  selectTargets,
-  type Selection,
-  TargetError,
-} from '@keelson/manifests/internal';
+import { type Inventory, type Selection, selectTargets, TargetError } from '@keelson/rollout';
 import { continueProcessing, operation, type RuntimeContext, type Task } from '@keelson/tasks';
 import { presenceOf, rosterOf } from '../decisions/roster.ts';
 import type { Service } from '../service.ts';

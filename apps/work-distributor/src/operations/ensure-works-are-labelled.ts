@@ -1,6 +1,6 @@
-import { ManifestWork } from '@keelson/apis/ocm';
+import { ManifestWork } from '@keelson/api-ocm';
 import { keyOf } from '@keelson/kube';
-import { BUNDLE_LABEL, bundleLabelOf } from '@keelson/manifests/internal';
+import { BUNDLE_LABEL, bundleLabelOf } from '@keelson/rollout';
 import { continueProcessing, operation, requeueAfter, type Task } from '@keelson/tasks';
 import type { Service } from '../service.ts';
 import { bundleKey } from '../state.ts';

@@ -1,4 +1,4 @@
-import { nextRemoval } from '@keelson/manifests/internal';
+import { nextRemoval } from '@keelson/rollout';
 import { continueProcessing, operation, type Task } from '@keelson/tasks';
 import { presenceOf } from '../decisions/roster.ts';
 import type { Service } from '../service.ts';

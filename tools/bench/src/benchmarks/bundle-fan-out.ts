@@ -1,4 +1,4 @@
-import { ManifestWork } from '@keelson/apis/ocm';
+import { ManifestWork } from '@keelson/api-ocm';
 import { pathOf } from '@keelson/replays';
 import pMap from 'p-map';
 import { type Benchmark, scaled, withSandbox } from '../benchmark.ts';

@@ -1,6 +1,6 @@
-import { Certificate } from '@keelson/apis/cert-manager';
-import { Gateway } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate } from '@keelson/api-cert-manager';
+import { Gateway } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { type Stored, timestamp } from '@keelson/kube';
 import { pathOf } from '@keelson/replays';
 import type { RawApi } from '@keelson/servers';

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Gateway } from '@keelson/apis/gateway';
+import { Gateway } from '@keelson/api-gateway';
 import { pathOf } from '@keelson/replays';
 import { type Benchmark, counted, scaled, withSandbox } from '../benchmark.ts';
 import { atMost, median } from '../figure.ts';

@@ -1,4 +1,4 @@
-import type { Manifest } from '@keelson/apis/ocm';
+import type { Manifest } from '@keelson/api-ocm';
 import { WorkBuilder } from '@keelson/manifestwork';
 import { type Benchmark, counted, numbered, scaled } from '../benchmark.ts';
 import { atMost } from '../figure.ts';

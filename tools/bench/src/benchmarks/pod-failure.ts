@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { GitLab } from '@keelson/apis/gitlab';
-import { Pod } from '@keelson/apis/workloads';
+import { GitLab } from '@keelson/api-gitlab';
+import { Pod } from '@keelson/api-workloads';
 import { isConditionTrue, type Stored } from '@keelson/kube';
 import { pathOf, releaseFile } from '@keelson/replays';
 import type { SandboxCluster } from '@keelson/sandbox';

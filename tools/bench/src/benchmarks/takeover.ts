@@ -1,4 +1,4 @@
-import { Lease } from '@keelson/apis/core';
+import { Lease } from '@keelson/api-core';
 import { type Benchmark, built, withSandbox } from '../benchmark.ts';
 import { atMost } from '../figure.ts';
 import { Observer, timeUntil } from '../observer.ts';

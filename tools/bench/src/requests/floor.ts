@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { parseArgs } from 'node:util';
-import type { InternalRequest } from '@keelson/apis/konflux';
+import type { InternalRequest } from '@keelson/api-konflux';
 import { type Stored, timestamp } from '@keelson/kube';
 import { RawApi, follow } from '@keelson/servers';
 import { load } from 'js-yaml';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { InternalRequest, phaseOf } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { InternalRequest, phaseOf } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { timestamp } from '@keelson/kube';
 import {
   REQUEST_NAMESPACE,

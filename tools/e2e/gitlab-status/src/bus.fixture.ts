@@ -1,4 +1,4 @@
-import { GitLab } from '@keelson/apis/gitlab';
+import { GitLab } from '@keelson/api-gitlab';
 import { checkGate } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
 import { statesIn } from '@keelson/sandbox/testing';

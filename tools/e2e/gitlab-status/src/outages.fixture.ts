@@ -1,4 +1,4 @@
-import { Pod } from '@keelson/apis/workloads';
+import { Pod } from '@keelson/api-workloads';
 import { it } from 'vitest';
 import {
   bitnamiLabels,

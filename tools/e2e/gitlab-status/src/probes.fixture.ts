@@ -1,4 +1,4 @@
-import { GitLab } from '@keelson/apis/gitlab';
+import { GitLab } from '@keelson/api-gitlab';
 import { it } from 'vitest';
 import {
   gitlab,

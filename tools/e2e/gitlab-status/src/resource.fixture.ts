@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { GitLab } from '@keelson/apis/gitlab';
-import { Pod } from '@keelson/apis/workloads';
+import { GitLab } from '@keelson/api-gitlab';
+import { Pod } from '@keelson/api-workloads';
 import { fromRoot, upstreamDir } from '@keelson/sandbox';
 import { readPage } from '@keelson/sandbox/testing';
 import { it } from 'vitest';

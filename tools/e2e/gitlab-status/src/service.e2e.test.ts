@@ -1,4 +1,4 @@
-import { GitLab } from '@keelson/apis/gitlab';
+import { GitLab } from '@keelson/api-gitlab';
 import { describe, expect, it } from 'vitest';
 import { busScenarios } from './bus.fixture.ts';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';

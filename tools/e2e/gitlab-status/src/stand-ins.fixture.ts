@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { Job, Pod } from '@keelson/apis/workloads';
+import { Job, Pod } from '@keelson/api-workloads';
 import { it } from 'vitest';
 import {
   deployment,

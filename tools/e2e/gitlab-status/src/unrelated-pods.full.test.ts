@@ -1,5 +1,5 @@
-import { GitLab } from '@keelson/apis/gitlab';
-import { Pod } from '@keelson/apis/workloads';
+import { GitLab } from '@keelson/api-gitlab';
+import { Pod } from '@keelson/api-workloads';
 import { builtService, startSandbox } from '@keelson/sandbox';
 import pMap from 'p-map';
 import { expect, it, onTestFinished } from 'vitest';

@@ -1,4 +1,4 @@
-import { Deployment, Job } from '@keelson/apis/workloads';
+import { Deployment, Job } from '@keelson/api-workloads';
 import { it } from 'vitest';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
 import { conditionOf, SETTLED } from './world.fixture.ts';

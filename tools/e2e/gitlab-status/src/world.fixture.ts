@@ -1,4 +1,4 @@
-import { GitLab } from '@keelson/apis/gitlab';
+import { GitLab } from '@keelson/api-gitlab';
 import { builtService } from '@keelson/sandbox';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';

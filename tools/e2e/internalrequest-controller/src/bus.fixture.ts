@@ -1,4 +1,4 @@
-import { InternalRequest } from '@keelson/apis/konflux';
+import { InternalRequest } from '@keelson/api-konflux';
 import { runPipeline } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
 import { statesIn } from '@keelson/sandbox/testing';

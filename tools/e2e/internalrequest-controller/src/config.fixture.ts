@@ -1,5 +1,5 @@
-import { InternalServicesConfig } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { InternalServicesConfig } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { expect, it } from 'vitest';
 import { CATALOG, conditionOf, CONFIG, git, held, soon } from './world.fixture.ts';
 

@@ -1,5 +1,5 @@
-import { InternalRequest } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { InternalRequest } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { upstreamDir } from '@keelson/sandbox';
 import { describe, expect, it } from 'vitest';
 import { busScenarios } from './bus.fixture.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InternalRequest, InternalServicesConfig } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { InternalRequest, InternalServicesConfig } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { upstreamDir } from '@keelson/sandbox';
 import { loadAll } from 'js-yaml';
 import { expect, it } from 'vitest';

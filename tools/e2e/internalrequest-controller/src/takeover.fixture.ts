@@ -1,5 +1,5 @@
-import { InternalRequest } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { InternalRequest } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { keyOf, microTimestamp, timestamp } from '@keelson/kube';
 import { freePort } from '@keelson/servers';
 import { expect, it } from 'vitest';

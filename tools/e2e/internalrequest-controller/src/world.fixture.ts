@@ -1,5 +1,5 @@
-import { InternalRequest, InternalServicesConfig, isCompleted } from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+import { InternalRequest, InternalServicesConfig, isCompleted } from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import { keyOf, refOf } from '@keelson/kube';
 import { builtService, installRemoteSide } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';

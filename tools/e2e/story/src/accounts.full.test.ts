@@ -1,4 +1,4 @@
-import { upgrade } from '@keelson/sandbox/demo';
+import { upgrade } from '@keelson/demo';
 import { readPage } from '@keelson/sandbox/testing';
 import { expect, it } from 'vitest';
 import {

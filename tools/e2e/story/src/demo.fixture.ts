@@ -17,14 +17,10 @@ async function processes() {
 /** The demo as `npm start` runs it, with a temporary folder of its own. */
 export function startDemo(...args: string[]) {
   const temporary = mkdtempSync(join(tmpdir(), 'demo-test-'));
-  const child = spawn(
-    process.execPath,
-    ['--import', 'tsx', 'tools/sandbox/src/demo/main.ts', ...args],
-    {
-      cwd: fromRoot(),
-      env: { ...process.env, TMPDIR: temporary },
-    },
-  );
+  const child = spawn(process.execPath, ['--import', 'tsx', 'tools/demo/src/main.ts', ...args], {
+    cwd: fromRoot(),
+    env: { ...process.env, TMPDIR: temporary },
+  });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   const exitCode = once(child, 'close').then(([code]) => code);

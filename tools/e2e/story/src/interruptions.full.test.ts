@@ -1,6 +1,6 @@
-import { GitLab } from '@keelson/apis/gitlab';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { playUpgrade, versionGivenTo } from '@keelson/sandbox/demo';
+import { GitLab } from '@keelson/api-gitlab';
+import { WorkBundle } from '@keelson/api-keelson';
+import { playUpgrade, versionGivenTo } from '@keelson/demo';
 import { afterEach, describe, expect, it } from 'vitest';
 import {
   bundle,

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GitLab } from '@keelson/apis/gitlab';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { ManifestWork } from '@keelson/apis/ocm';
+import { GitLab } from '@keelson/api-gitlab';
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManifestWork } from '@keelson/api-ocm';
 import { builtService, startSandbox, upstreamDir } from '@keelson/sandbox';
-import { putSource } from '@keelson/sandbox/demo';
+import { putSource } from '@keelson/demo';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
 import { ocmAgentCrds, ocmHubCrds, startOcm } from '@keelson/sandbox/stand-ins/ocm';

@@ -1,4 +1,4 @@
-import { InternalRequest } from '@keelson/apis/konflux';
+import { InternalRequest } from '@keelson/api-konflux';
 import { builtService, startSandbox } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
 import { afterAll, beforeAll, describe, it } from 'vitest';

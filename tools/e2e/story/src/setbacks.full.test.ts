@@ -1,9 +1,9 @@
-import { GitLab } from '@keelson/apis/gitlab';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { GitLab } from '@keelson/api-gitlab';
+import { WorkBundle } from '@keelson/api-keelson';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { checkGate } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
-import { startUpgrade, upgrade, versionGivenTo } from '@keelson/sandbox/demo';
+import { startUpgrade, upgrade, versionGivenTo } from '@keelson/demo';
 import { beforeAll, expect, it } from 'vitest';
 import { bundle, gitlab, silently, useFleetBeforeUpgrade } from './story.fixture.ts';
 

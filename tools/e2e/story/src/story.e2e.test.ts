@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 
 // The demo checks each step against the servers, and exits with 1 at the first that is not true.
 it('the demo tells the whole story', { timeout: 600_000 }, async () => {
-  const demo = ['--import', 'tsx', 'tools/sandbox/src/demo/main.ts', '--once'];
+  const demo = ['--import', 'tsx', 'tools/demo/src/main.ts', '--once'];
   const output = await run(process.execPath, demo, { cwd: fromRoot(), timeoutMs: 570_000 });
 
   const story = [

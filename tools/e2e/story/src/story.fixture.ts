@@ -1,12 +1,6 @@
 import { execFile } from 'node:child_process';
 import { CLI } from '@keelson/sandbox';
-import {
-  chapters,
-  type Fleet,
-  type FleetOptions,
-  startFleet,
-  upgrade,
-} from '@keelson/sandbox/demo';
+import { chapters, type Fleet, type FleetOptions, startFleet, upgrade } from '@keelson/demo';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 
 export const gitlab = { namespace: 'gitlab', name: 'gitlab' };

@@ -1,5 +1,5 @@
-import { Certificate, Issuer } from '@keelson/apis/cert-manager';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate, Issuer } from '@keelson/api-cert-manager';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { expect, it } from 'vitest';
 import { gateway, http, https, issuer, policy, using } from './objects.fixture.ts';
 import { ISSUES } from './world.fixture.ts';

@@ -1,5 +1,5 @@
-import { Gateway, GRPCRoute, HTTPRoute } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Gateway, GRPCRoute, HTTPRoute } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { findCondition } from '@keelson/kube';
 import { expect, it } from 'vitest';
 import { condition, gateway, http, https, policy, route } from './objects.fixture.ts';

@@ -1,6 +1,6 @@
-import { Issuer } from '@keelson/apis/cert-manager';
-import { Secret } from '@keelson/apis/core';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Issuer } from '@keelson/api-cert-manager';
+import { Secret } from '@keelson/api-core';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { checkGate } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
 import { statesIn } from '@keelson/sandbox/testing';

@@ -1,5 +1,5 @@
-import { Certificate, ClusterIssuer } from '@keelson/apis/cert-manager';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate, ClusterIssuer } from '@keelson/api-cert-manager';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { startSandbox } from '@keelson/sandbox';
 import { certManagerCrds, gatewayApiCrds } from '@keelson/sandbox/stand-ins/cert-manager';
 import pMap from 'p-map';

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Certificate } from '@keelson/apis/cert-manager';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate } from '@keelson/api-cert-manager';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { upstreamDir } from '@keelson/sandbox';
 import {
   certManagerCrds,

@@ -1,4 +1,4 @@
-import { WorkBundle } from '@keelson/apis/keelson';
+import { WorkBundle } from '@keelson/api-keelson';
 import { CallError, checkGate, runPipeline } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
 import { statesIn } from '@keelson/sandbox/testing';

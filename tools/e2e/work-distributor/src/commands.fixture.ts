@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { ManifestWork, Placement } from '@keelson/apis/ocm';
+import { ManifestWork, Placement } from '@keelson/api-ocm';
 import { openTerminal } from '@keelson/sandbox/testing';
 import { it } from 'vitest';
 import { claim, configMap, parts } from './manifests.fixture.ts';

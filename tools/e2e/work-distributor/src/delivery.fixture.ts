@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
-import { ConfigMap, Secret } from '@keelson/apis/core';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { ManifestWork } from '@keelson/apis/ocm';
-import { Deployment } from '@keelson/apis/workloads';
+import { ConfigMap, Secret } from '@keelson/api-core';
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManifestWork } from '@keelson/api-ocm';
+import { Deployment } from '@keelson/api-workloads';
 import { refuse } from '@keelson/servers';
 import { it } from 'vitest';
 import { configMap, oneAtATime, parts, web } from './manifests.fixture.ts';

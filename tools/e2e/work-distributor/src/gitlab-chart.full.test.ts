@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { ConfigMap } from '@keelson/apis/core';
-import { Deployment, Job } from '@keelson/apis/workloads';
+import { ConfigMap } from '@keelson/api-core';
+import { Deployment, Job } from '@keelson/api-workloads';
 import { upstreamDir } from '@keelson/sandbox';
 import { openTerminal } from '@keelson/sandbox/testing';
 import { describe, expect, it } from 'vitest';

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { WorkBundle } from '@keelson/apis/keelson';
+import { WorkBundle } from '@keelson/api-keelson';
 import { expect, it } from 'vitest';
 import { configMap } from './manifests.fixture.ts';
 import { messageOf, tenant } from './tenant.fixture.ts';

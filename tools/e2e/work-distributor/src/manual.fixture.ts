@@ -1,5 +1,5 @@
-import { WorkBundle } from '@keelson/apis/keelson';
-import { Deployment } from '@keelson/apis/workloads';
+import { WorkBundle } from '@keelson/api-keelson';
+import { Deployment } from '@keelson/api-workloads';
 import { fromRoot } from '@keelson/sandbox';
 import { readPage } from '@keelson/sandbox/testing';
 import { it } from 'vitest';

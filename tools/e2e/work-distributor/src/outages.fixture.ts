@@ -1,5 +1,5 @@
-import { ConfigMap } from '@keelson/apis/core';
-import { WorkBundle } from '@keelson/apis/keelson';
+import { ConfigMap } from '@keelson/api-core';
+import { WorkBundle } from '@keelson/api-keelson';
 import { around, failAfterApplying, refuse } from '@keelson/servers';
 import { expect, it, onTestFinished } from 'vitest';
 import { GITLAB, servePipelines } from './bus.fixture.ts';

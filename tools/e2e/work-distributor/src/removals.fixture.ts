@@ -1,6 +1,6 @@
-import { ConfigMap, Namespace } from '@keelson/apis/core';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { ManagedCluster } from '@keelson/apis/ocm';
+import { ConfigMap, Namespace } from '@keelson/api-core';
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManagedCluster } from '@keelson/api-ocm';
 import { it } from 'vitest';
 import { Claim, claim, configMap, namespace } from './manifests.fixture.ts';
 import { messageOf, statesOf, tenant } from './tenant.fixture.ts';

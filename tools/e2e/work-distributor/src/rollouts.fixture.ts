@@ -1,4 +1,4 @@
-import { Placement } from '@keelson/apis/ocm';
+import { Placement } from '@keelson/api-ocm';
 import { it } from 'vitest';
 import { configMap, oneAtATime, web } from './manifests.fixture.ts';
 import { messageOf, statesOf, tenant } from './tenant.fixture.ts';

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { ManifestWork } from '@keelson/apis/ocm';
-import { Deployment, Job } from '@keelson/apis/workloads';
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManifestWork } from '@keelson/api-ocm';
+import { Deployment, Job } from '@keelson/api-workloads';
 import { fromRoot } from '@keelson/sandbox';
 import { blocksOf, openTerminal, readPage, sectionOf } from '@keelson/sandbox/testing';
 import { load } from 'js-yaml';

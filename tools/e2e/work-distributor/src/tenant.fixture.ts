@@ -1,7 +1,7 @@
-import { ConfigMap } from '@keelson/apis/core';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { ManagedCluster, ManifestWork, Placement } from '@keelson/apis/ocm';
-import { Deployment } from '@keelson/apis/workloads';
+import { ConfigMap } from '@keelson/api-core';
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManagedCluster, ManifestWork, Placement } from '@keelson/api-ocm';
+import { Deployment } from '@keelson/api-workloads';
 import { findCondition } from '@keelson/kube';
 
 export const messageOf = (bundle) => findCondition(bundle.status.conditions, 'Ready').message;

@@ -1,5 +1,5 @@
-import { ConfigMap } from '@keelson/apis/core';
-import { Job } from '@keelson/apis/workloads';
+import { ConfigMap } from '@keelson/api-core';
+import { Job } from '@keelson/api-workloads';
 import { smallCrd } from '@keelson/sandbox';
 import { it } from 'vitest';
 import { Cactus, configMap, hook, job, namespace, web, workload } from './manifests.fixture.ts';

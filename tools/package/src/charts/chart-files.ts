@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { CustomResource } from '@keelson/apis/schema';
+import type { CustomResource } from '@keelson/api-schema';
 import { dump, load } from 'js-yaml';
 import { format, resolveConfig } from 'prettier';
 import { chartReadme, type AlertRule } from './readme.ts';
@@ -51,7 +51,7 @@ export async function generatedFiles(chart: string): Promise<Map<string, string>
 }
 
 async function customResourcesOf(group: string): Promise<CustomResource[]> {
-  const exported = (await import(`@keelson/apis/${group}`)) as Record<string, unknown>;
+  const exported = (await import(`@keelson/api-${group}`)) as Record<string, unknown>;
   return Object.values(exported).filter(
     (value): value is CustomResource => isMapping(value) && typeof value.definition === 'function',
   );

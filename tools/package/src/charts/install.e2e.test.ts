@@ -1,5 +1,5 @@
-import { GitLab } from '@keelson/apis/gitlab';
-import { Deployment } from '@keelson/apis/workloads';
+import { GitLab } from '@keelson/api-gitlab';
+import { Deployment } from '@keelson/api-workloads';
 import {
   builtService,
   type SandboxCluster,
@@ -12,7 +12,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { serviceCharts } from './chart-files.ts';
 import { chartPath, everything, tableKeys } from './helm.fixture.ts';
 import { Crd, crdsOf, neighbours, refusalsOf } from './releases.fixture.ts';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 
 const namespace = 'restricted';
 const charts = serviceCharts();

@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { Deployment } from '@keelson/apis/workloads';
+import { Deployment } from '@keelson/api-workloads';
 import { builtService, fromRoot, type Sandbox, startSandbox } from '@keelson/sandbox';
 import { blocksOf, readPage, sectionOf } from '@keelson/sandbox/testing';
 import { run } from '@keelson/servers';

@@ -61,7 +61,7 @@ describe.each([
   });
 
   it("every library loads and has types, and the guide's operator compiles and runs", async () => {
-    const groups = readdirSync(join(workspace, 'libs/apis/src')).map((group) => `apis/${group}`);
+    const groups = readdirSync(join(workspace, 'libs/apis')).map((group) => `apis/${group}`);
     const libraries = Object.keys(exports).filter((name) => /^\.\/\w+$/.test(name));
     const imports = [...libraries.map((name) => name.slice(2)), ...groups].map(
       (name, index) => `export * as library${index} from 'keelson/${name}';\n`,

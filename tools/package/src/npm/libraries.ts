@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 export async function buildLibraries(): Promise<void> {
@@ -9,14 +9,14 @@ export async function buildLibraries(): Promise<void> {
 
 /** Shared chunks, so that a class is the same class through every entry point. */
 async function buildCode(): Promise<void> {
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as {
+  const { dependencies, exports } = JSON.parse(readFileSync('package.json', 'utf8')) as {
     dependencies: Record<string, string>;
+    exports: Record<string, string | { default: string }>;
   };
   const { metafile } = await build({
-    entryPoints: [
-      ...readdirSync('libs').map((name) => `libs/${name}/src/index.ts`),
-      ...readdirSync('libs/apis/src').map((group) => `libs/apis/src/${group}/index.ts`),
-    ].filter((file) => existsSync(file)),
+    entryPoints: Object.values(exports).flatMap((entry) =>
+      typeof entry === 'string' ? [] : [entry.default.replace('dist/', '').replace(/js$/, 'ts')],
+    ),
     outbase: 'libs',
     outdir: 'dist/libs',
     external: Object.keys(dependencies),
@@ -43,6 +43,9 @@ function buildTypes(): void {
   for (const name of readdirSync('dist/types', { recursive: true, encoding: 'utf8' })) {
     if (!name.endsWith('.d.ts')) continue;
     const file = `dist/types/${name}`;
-    writeFileSync(file, readFileSync(file, 'utf8').replace(/(["'])@keelson\//g, '$1keelson/'));
+    const published = readFileSync(file, 'utf8')
+      .replaceAll('@keelson/api-', 'keelson/apis/')
+      .replaceAll('@keelson/', 'keelson/');
+    writeFileSync(file, published);
   }
 }

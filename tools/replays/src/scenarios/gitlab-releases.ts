@@ -1,5 +1,5 @@
-import { GitLab } from '@keelson/apis/gitlab';
-import { Deployment, Job, Pod, StatefulSet } from '@keelson/apis/workloads';
+import { GitLab } from '@keelson/api-gitlab';
+import { Deployment, Job, Pod, StatefulSet } from '@keelson/api-workloads';
 import { isConditionTrue } from '@keelson/kube';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';

@@ -3,8 +3,8 @@ import {
   type InternalRequestSpec,
   isCompleted,
   phaseOf,
-} from '@keelson/apis/konflux';
-import { PipelineRun } from '@keelson/apis/tekton';
+} from '@keelson/api-konflux';
+import { PipelineRun } from '@keelson/api-tekton';
 import type { KubeObject } from '@keelson/kube';
 import {
   type Identity,

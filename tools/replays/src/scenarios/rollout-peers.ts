@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { ConfigMap } from '@keelson/apis/core';
-import { GitLab } from '@keelson/apis/gitlab';
+import { ConfigMap } from '@keelson/api-core';
+import { GitLab } from '@keelson/api-gitlab';
 import { type Bus, type Health, checkGate, runPipeline } from '@keelson/bus';
 import { type Stored, timestamp } from '@keelson/kube';
 import { type SandboxCluster, connectPeer } from '@keelson/sandbox';

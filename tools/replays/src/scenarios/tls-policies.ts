@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Certificate, Issuer } from '@keelson/apis/cert-manager';
-import { Gateway } from '@keelson/apis/gateway';
-import { TLSPolicy } from '@keelson/apis/kuadrant';
+import { Certificate, Issuer } from '@keelson/api-cert-manager';
+import { Gateway } from '@keelson/api-gateway';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { controllerOf, isConditionTrue, type KubeObject } from '@keelson/kube';
 import {
   certManagerCrds,

@@ -1,6 +1,6 @@
-import { ConfigMap } from '@keelson/apis/core';
-import { WorkBundle } from '@keelson/apis/keelson';
-import { ManifestWork } from '@keelson/apis/ocm';
+import { ConfigMap } from '@keelson/api-core';
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManifestWork } from '@keelson/api-ocm';
 import { isConditionTrue, type KubeObject } from '@keelson/kube';
 import { ocmAgentCrds, ocmHubCrds, startOcm } from '@keelson/sandbox/stand-ins/ocm';
 import { type World, invariant } from '../history.ts';

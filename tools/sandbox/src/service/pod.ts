@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ConfigMap, Secret } from '@keelson/apis/core';
+import { ConfigMap, Secret } from '@keelson/api-core';
 import type { Admin } from '../admin.ts';
 
 interface KeyRef {

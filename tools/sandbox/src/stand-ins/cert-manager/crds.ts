@@ -1,5 +1,5 @@
-import { Certificate, ClusterIssuer, Issuer } from '@keelson/apis/cert-manager';
-import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/apis/gateway';
+import { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
+import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/api-gateway';
 import { openObject, smallCrd, type CrdSet } from '../../crds.ts';
 
 const text = { type: 'string' };

@@ -4,8 +4,8 @@ import {
   ClusterIssuer,
   Issuer,
   type CertManagerCondition,
-} from '@keelson/apis/cert-manager';
-import { Secret } from '@keelson/apis/core';
+} from '@keelson/api-cert-manager';
+import { Secret } from '@keelson/api-core';
 import {
   findCondition,
   isConditionTrue,

@@ -1,6 +1,6 @@
-import type { Certificate } from '@keelson/apis/cert-manager';
-import type { Secret } from '@keelson/apis/core';
-import { durationMs } from '@keelson/apis/schema';
+import type { Certificate } from '@keelson/api-cert-manager';
+import type { Secret } from '@keelson/api-core';
+import { durationMs } from '@keelson/api-schema';
 
 const CERTIFICATE_NAME = 'cert-manager.io/certificate-name';
 

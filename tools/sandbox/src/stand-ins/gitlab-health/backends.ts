@@ -1,4 +1,4 @@
-import type { Pod } from '@keelson/apis/workloads';
+import type { Pod } from '@keelson/api-workloads';
 import { isConditionTrue } from '@keelson/kube';
 import type { Backends } from './readiness.ts';
 

@@ -1,5 +1,5 @@
 import { createServer, type RequestListener } from 'node:http';
-import { Pod } from '@keelson/apis/workloads';
+import { Pod } from '@keelson/api-workloads';
 import type { SandboxCluster } from '../../cluster.ts';
 import type { PodApplication } from '../kubelet/index.ts';
 import { backendsOf } from './backends.ts';

@@ -1,4 +1,4 @@
-import { Pod } from '@keelson/apis/workloads';
+import { Pod } from '@keelson/api-workloads';
 import { type Kind, matchesSelector, timestamp } from '@keelson/kube';
 import type { SandboxCluster } from '../../cluster.ts';
 import { POD_STATES, type PodState, podStatus } from './pod-status.ts';

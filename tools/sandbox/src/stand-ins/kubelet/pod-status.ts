@@ -1,4 +1,4 @@
-import type { Container, ContainerStatus, Pod, PodStatus } from '@keelson/apis/workloads';
+import type { Container, ContainerStatus, Pod, PodStatus } from '@keelson/api-workloads';
 
 export const POD_STATES = [
   /** The default: the pod becomes Ready, or succeeds if it belongs to a Job. */

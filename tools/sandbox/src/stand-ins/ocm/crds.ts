@@ -6,7 +6,7 @@ import {
   ManifestWork,
   Placement,
   PlacementDecision,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import { type CrdSet, openObject, smallCrd } from '../../crds.ts';
 
 const object = (properties: object, ...required: string[]): object => ({

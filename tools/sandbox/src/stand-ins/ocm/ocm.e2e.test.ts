@@ -1,6 +1,6 @@
-import { ConfigMap } from '@keelson/apis/core';
-import { ManifestWork, Placement, PlacementDecision } from '@keelson/apis/ocm';
-import { Deployment, Job } from '@keelson/apis/workloads';
+import { ConfigMap } from '@keelson/api-core';
+import { ManifestWork, Placement, PlacementDecision } from '@keelson/api-ocm';
+import { Deployment, Job } from '@keelson/api-workloads';
 import { findCondition } from '@keelson/kube';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Sandbox, type SandboxCluster, startSandbox } from '../../index.ts';

@@ -7,7 +7,7 @@ import {
   Placement,
   PLACEMENT_LABEL,
   PlacementDecision,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import { isConditionTrue, setCondition, type Stored, updateStatus } from '@keelson/kube';
 import type { SandboxCluster } from '../../cluster.ts';
 import { chunks, decide, type DecisionGroup } from './selection.ts';

@@ -4,7 +4,7 @@ import {
   ManagedClusterSet,
   ManagedClusterSetBinding,
   type Taint,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import {
   findCondition,
   patchObject,

@@ -1,4 +1,4 @@
-import { CLUSTER_SET_LABEL } from '@keelson/apis/ocm';
+import { CLUSTER_SET_LABEL } from '@keelson/api-ocm';
 import { expect, it } from 'vitest';
 import { decide } from './selection.ts';
 

@@ -4,7 +4,7 @@ import {
   type ManagedClusterSet,
   type Placement,
   type Taint,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import { type LabelSelector, matchesSelector } from '@keelson/kube';
 
 export interface DecisionGroup {

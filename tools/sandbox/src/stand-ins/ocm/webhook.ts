@@ -1,4 +1,4 @@
-import { type Manifest, ManifestWork } from '@keelson/apis/ocm';
+import { type Manifest, ManifestWork } from '@keelson/api-ocm';
 import { jsonEqual } from '@keelson/kube';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { SandboxCluster } from '../../cluster.ts';

@@ -1,4 +1,4 @@
-import { ManifestWork } from '@keelson/apis/ocm';
+import { ManifestWork } from '@keelson/api-ocm';
 import { smallCrd } from '../../crds.ts';
 
 export const configMap = (name, value = 'v') => ({

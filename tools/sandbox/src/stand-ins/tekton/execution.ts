@@ -1,4 +1,4 @@
-import { PipelineRun, type PipelineRunStatus, TaskRun } from '@keelson/apis/tekton';
+import { PipelineRun, type PipelineRunStatus, TaskRun } from '@keelson/api-tekton';
 import { keyOf, type Stored, timestamp } from '@keelson/kube';
 import type { SandboxCluster } from '../../cluster.ts';
 import { type Script, scriptOf } from './script.ts';

@@ -1,4 +1,4 @@
-import { PipelineRun, TaskRun } from '@keelson/apis/tekton';
+import { PipelineRun, TaskRun } from '@keelson/api-tekton';
 import { keyOf, type ObjectRef, type Stored } from '@keelson/kube';
 import type { SandboxCluster } from '../../cluster.ts';
 import { type CrdSet, smallCrd } from '../../crds.ts';

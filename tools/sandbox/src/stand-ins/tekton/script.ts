@@ -1,5 +1,5 @@
-import { durationMs } from '@keelson/apis/schema';
-import type { Param, PipelineRun } from '@keelson/apis/tekton';
+import { durationMs } from '@keelson/api-schema';
+import type { Param, PipelineRun } from '@keelson/api-tekton';
 import * as z from 'zod';
 
 /** What a run will do. The stand-in fetches no pipeline, so the run's parameters say. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { canonicalDuration, durationMs } from '@keelson/apis/schema';
-import type { Param, PipelineRun, PipelineRunSpec } from '@keelson/apis/tekton';
+import { canonicalDuration, durationMs } from '@keelson/api-schema';
+import type { Param, PipelineRun, PipelineRunSpec } from '@keelson/api-tekton';
 import { isDone } from './script.ts';
 
 const RESULT_REFERENCE = /\$\(((?:tasks|finally)\.[\w-]+\.results\.[^()\s]+)\)/g;

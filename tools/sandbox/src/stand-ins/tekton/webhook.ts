@@ -1,4 +1,4 @@
-import { PipelineRun } from '@keelson/apis/tekton';
+import { PipelineRun } from '@keelson/api-tekton';
 import type { SandboxCluster } from '../../cluster.ts';
 import { serveWebhook } from '../admission.ts';
 import { objectionsTo } from './validation.ts';

@@ -1,4 +1,4 @@
-import type { Manifest, ManifestWorkSpec } from '@keelson/apis/ocm';
+import type { Manifest, ManifestWorkSpec } from '@keelson/api-ocm';
 import { isStale, jsonEqual, type OwnerReference } from '@keelson/kube';
 import { isAllowed, userOf } from '../access-review.ts';
 import { isOrphaned, settingFor } from './configs.ts';

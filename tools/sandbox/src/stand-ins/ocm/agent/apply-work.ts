@@ -3,7 +3,7 @@ import {
   type Manifest,
   type ManifestStatus,
   type ManifestWork,
-} from '@keelson/apis/ocm';
+} from '@keelson/api-ocm';
 import { groupOf, isConditionTrue, setCondition, type Stored } from '@keelson/kube';
 import { messageOf } from '@keelson/servers';
 import { applyManifest } from './apply-manifest.ts';

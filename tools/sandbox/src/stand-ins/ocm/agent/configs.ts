@@ -1,4 +1,4 @@
-import type { ManifestConfig, ManifestWorkSpec, ResourceIdentifier } from '@keelson/apis/ocm';
+import type { ManifestConfig, ManifestWorkSpec, ResourceIdentifier } from '@keelson/api-ocm';
 
 type Target = Partial<ResourceIdentifier>;
 type Setting = 'updateStrategy' | 'feedbackRules' | 'conditionRules';

@@ -1,4 +1,4 @@
-import type { ConditionRule, FeedbackRule, FeedbackValue, Manifest } from '@keelson/apis/ocm';
+import type { ConditionRule, FeedbackRule, FeedbackValue, Manifest } from '@keelson/api-ocm';
 import type { StatusCondition } from '@keelson/kube';
 import { messageOf } from '@keelson/servers';
 import { valuesAt } from './json-path.ts';

@@ -1,4 +1,4 @@
-import type { Manifest, ResourceIdentifier } from '@keelson/apis/ocm';
+import type { Manifest, ResourceIdentifier } from '@keelson/api-ocm';
 import {
   Client,
   type Kind,

@@ -1,4 +1,4 @@
-import type { ManifestWork } from '@keelson/apis/ocm';
+import type { ManifestWork } from '@keelson/api-ocm';
 import { keyOf, type Kind, type Stored } from '@keelson/kube';
 import { addressOf } from './apply-work.ts';
 import { settingFor } from './configs.ts';

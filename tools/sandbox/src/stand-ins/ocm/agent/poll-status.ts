@@ -1,4 +1,4 @@
-import type { ManifestStatus, ManifestWork, ManifestWorkSpec } from '@keelson/apis/ocm';
+import type { ManifestStatus, ManifestWork, ManifestWorkSpec } from '@keelson/api-ocm';
 import { ApiError, findCondition, setCondition } from '@keelson/kube';
 import { messageOf } from '@keelson/servers';
 import { addressOf, type WorkStatus } from './apply-work.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { AppliedManifestWork, ManifestWork } from '@keelson/apis/ocm';
+import { AppliedManifestWork, ManifestWork } from '@keelson/api-ocm';
 import {
   isConditionTrue,
   jsonEqual,

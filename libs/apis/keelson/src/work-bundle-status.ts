@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import { conditionsSchema, lastHandledReconcileAtSchema, timeSchema } from '@keelson/api-schema';
+
+/** One row each keeps a bundle well under the 1.5 MiB that etcd stores. */
+export const MAX_CLUSTERS = 5000;
+
+const clusterStatus = z.object({
+  name: z.string().describe('The ManagedCluster.'),
+  state: z
+    .enum([
+      'Waiting',
+      'Deferred',
+      'Held',
+      'Progressing',
+      'Soaking',
+      'Ready',
+      'Failed',
+      'Deselected',
+      'Removing',
+    ])
+    .describe('Where the cluster stands with the current revision.'),
+  reason: z.string().optional().describe('What holds it up, as one word.'),
+  message: z.string().optional().describe('What holds it up, for people.'),
+  revision: z.string().optional().describe('The revision that it was last given.'),
+  startedAt: timeSchema.optional().describe('When its progress deadline began to run.'),
+  healthySince: timeSchema.optional().describe('Since when it has been healthy without a break.'),
+  deselectedAt: timeSchema.optional().describe('When the grace period before removal began.'),
+  removalConfirmed: z.boolean().optional().describe('Whether a person has allowed its removal.'),
+  passed: z.boolean().optional().describe('Whether that revision has been Ready here.'),
+  digest: z.string().optional().describe('A hash of its works as they were left.'),
+  group: z.string().optional().describe('The name of its decision group.'),
+  groupIndex: z.int32().optional().describe('The index of its decision group, unless 0.'),
+});
+
+const preflightStatus = z.object({
+  outcome: z.enum(['Running', 'Succeeded', 'Failed']).describe('How the run stands.'),
+  request: z.string().optional().describe('The name of the InternalRequest.'),
+  retry: z.string().optional().describe('The keelson.dev/retry value that the run belongs to.'),
+  message: z.string().optional().describe("The pipeline's message."),
+  startedAt: timeSchema.describe('When the request was first seen to exist.'),
+  finishedAt: timeSchema.optional().describe('When it was seen to have ended.'),
+});
+
+const revisionStatus = z.object({
+  revision: z.string().describe('A hash of the manifests and of the fields that shape them.'),
+  startedAt: timeSchema.describe('When it last became the current revision.'),
+  succeededAt: timeSchema.optional().describe('When it first made the bundle Ready.'),
+  preflight: preflightStatus.optional().describe('Its preflight run.'),
+});
+
+const count = z.int32();
+
+const counts = z.object({
+  total: count.describe('Clusters selected.'),
+  ready: count.describe('Done with the current revision, and healthy.'),
+  progressing: count.describe('Progressing or soaking.'),
+  waiting: count.describe('Waiting for their turn.'),
+  deferred: count.describe('Unavailable before their turn.'),
+  held: count.describe('Lacking a value to substitute.'),
+  failed: count.describe('Failed, or past the deadline.'),
+  removing: count.describe('No longer selected, with works left. Not part of the total.'),
+});
+
+export const workBundleStatusSchema = z.object({
+  observedGeneration: z
+    .number()
+    .meta({ type: 'integer', format: 'int64' })
+    .optional()
+    .describe('The metadata.generation that this status describes.'),
+  conditions: conditionsSchema.optional().describe('Ready, Reconciling and Stalled.'),
+  revision: z.string().optional().describe('The current revision.'),
+  lastGoodRevision: z.string().optional().describe('The last revision to make the bundle Ready.'),
+  goingBack: z.boolean().optional().describe('Set from a return to a good revision until Ready.'),
+  progress: z.string().optional().describe('Ready clusters out of all, such as 2/3.'),
+  counts: counts.optional().describe('Clusters by state.'),
+  revisions: z.array(revisionStatus).optional().describe('Recent revisions, the newest first.'),
+  skippedHooks: z
+    .array(z.string())
+    .optional()
+    .describe('Test, delete and rollback hooks left out.'),
+  lastHandledReconcileAt: lastHandledReconcileAtSchema,
+  lastHandledRetry: z.string().optional().describe('The keelson.dev/retry value last acted on.'),
+  clusters: z.array(clusterStatus).optional().describe('One row per cluster, by name.'),
+});
+
+export type WorkBundleStatus = z.input<typeof workBundleStatusSchema>;
+export type ClusterStatus = z.input<typeof clusterStatus>;
+export type ClusterCounts = z.input<typeof counts>;
+export type RevisionStatus = z.input<typeof revisionStatus>;
+export type PreflightStatus = z.input<typeof preflightStatus>;

@@ -1,0 +1,73 @@
+import type { ManagedCluster } from '@keelson/api-ocm';
+import { bundleTooLarge, checkManifest, ManifestError, MAX_BUNDLE_BYTES } from '@keelson/manifests';
+import { BuildError, checkSize, digest } from '@keelson/manifestwork';
+import { entryOf, type Entry } from '../release/entry.ts';
+import { checkEntries, type Release } from '../release/release.ts';
+import { substitute, valuesFor, type Values } from '../release/substitute.ts';
+
+/** What OCM's work webhook allows unless it is told otherwise. */
+export const DEFAULT_MANIFEST_LIMIT = 512_000;
+
+export interface ClusterTarget {
+  readonly release: Release;
+  readonly cluster: ManagedCluster;
+  /** The most bytes of manifests that the hub takes in one work. */
+  readonly manifestLimit: number;
+}
+
+/** Why a cluster can be given nothing. */
+export interface Hold {
+  readonly reason: string;
+  readonly message: string;
+}
+
+/** The release's entries with a cluster's values in them. Those that use none are shared. */
+export function render({ release, cluster, manifestLimit }: ClusterTarget): readonly Entry[] {
+  const values = valuesFor(cluster, release.variables);
+  const entries = values.size === 0 ? release.entries : withValues(release, values);
+  for (const entry of entries) checkSize(entry, manifestLimit);
+  return entries;
+}
+
+const verdicts = new WeakMap<Release, Map<string, Hold | undefined>>();
+const MAX_VERDICTS = 20_000;
+
+/** Says why the release cannot go to a cluster, if so. Cheap after the first call with the same values. */
+export function checkCluster(target: ClusterTarget): Hold | undefined {
+  const { release, cluster, manifestLimit } = target;
+  const known = verdicts.get(release) ?? new Map<string, Hold | undefined>();
+  verdicts.set(release, known);
+  let key: string | undefined;
+  let hold: Hold | undefined;
+  try {
+    key = digest([manifestLimit, ...valuesFor(cluster, release.variables)]);
+    if (known.has(key)) return known.get(key);
+    render(target);
+  } catch (error) {
+    hold = holdOf(error);
+  }
+  if (key !== undefined && known.size < MAX_VERDICTS) known.set(key, hold);
+  return hold;
+}
+
+/** Rethrows whatever is not the fault of the manifests or the values. */
+export function holdOf(error: unknown): Hold {
+  if (!(error instanceof ManifestError || error instanceof BuildError)) throw error;
+  return { reason: error.reason, message: error.message };
+}
+
+function withValues(release: Release, values: Values): Entry[] {
+  let addedLength = 0;
+  const entries = release.entries.map((entry) => {
+    const template = release.templates.get(entry);
+    if (!template) return entry;
+    const origin = `${entry.origin}, after substitution`;
+    for (const name of template.references) addedLength += values.get(name)?.length ?? 0;
+    if (addedLength > MAX_BUNDLE_BYTES) throw bundleTooLarge(origin);
+    const manifest = checkManifest(substitute(template.source, values), origin);
+    // A value must not decide whether, or when, an object is a hook.
+    return { ...entryOf(manifest, origin, release), hook: entry.hook };
+  });
+  checkEntries(entries);
+  return entries;
+}

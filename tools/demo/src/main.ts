@@ -1,0 +1,95 @@
+// `npm start`: starts the fleet, plays each chapter, and stays up for the user to go on by hand.
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { commandPath, quoted, type Sandbox } from '@keelson/sandbox';
+import { messageOf } from '@keelson/servers';
+import { Command } from 'commander';
+import { chapters } from './chapters/index.ts';
+import { type Fleet, PLATFORM, startFleet } from './fleet.ts';
+import { block, heading, say } from './narration.ts';
+
+const options = new Command('npm start --')
+  .description('Runs every service against real API servers and NATS, and plays a demo.')
+  .option('--once', 'Exit after the demo, with 0 only if every step came true')
+  .parse()
+  .opts<{ once?: boolean }>();
+
+const directory = mkdtempSync(join(tmpdir(), 'keelson-demo-'));
+const logs = join(directory, 'logs');
+let sandbox: Sandbox | undefined;
+let played = false;
+let ending = false;
+
+/** A server that is still starting is not stopped here: it dies with this process. */
+async function end(exitCode: number, complaint?: string): Promise<void> {
+  if (ending) return;
+  ending = true;
+  if (complaint) console.error(`\n${complaint}\n\nThe logs are in ${logs}`);
+  await sandbox?.stop();
+  if (!complaint) rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+  process.exit(exitCode);
+}
+
+function fail(error: unknown): Promise<void> {
+  const cause = messageOf(error);
+  const lastLines = cause.includes('Last lines of') || ending ? '' : (sandbox?.logs(5) ?? '');
+  // The cause comes last, where the eye lands.
+  return end(1, `${lastLines}\n\nThe demo failed. ${cause}`.trim());
+}
+
+function failOnDeath(started: Sandbox): void {
+  const servers = [...Object.values(started.clusters).map(({ plane }) => plane), started.nats];
+  for (const server of servers) started.watchdog.guard(server.process);
+  const { signal } = started.watchdog;
+  void once(signal, 'abort').then(() => fail(signal.reason));
+}
+
+function handOver({ sandbox }: Fleet): void {
+  heading('The sandbox stays up until Ctrl-C. To go on by hand, paste this into another shell:');
+  block([
+    `export KUBECONFIG=${quoted(sandbox.kubeconfig)}`,
+    `export PATH=${quoted(commandPath(sandbox))}:"$PATH"`,
+    `export KEELSON_NATS_URL=${sandbox.nats.url} KEELSON_CLUSTER_NAME=hub`,
+  ]);
+  heading('Then try:');
+  block([
+    'keelson status',
+    'keelson tap --since 10m',
+    'kubectl --context hub get workbundles,manifestworks,internalrequests -A',
+    'kubectl --context edge-1 get gitlabs,tlspolicies,certificates -A',
+  ]);
+  console.log(
+    `\nOn the hub, the namespace ${PLATFORM} may make requests and reach both edge clusters.`,
+  );
+  console.log(`The logs are in ${logs}`);
+}
+
+async function play(): Promise<void> {
+  heading('Starting four Kubernetes control planes and NATS');
+  const fleet = await startFleet({
+    directory,
+    onServers: (started) => failOnDeath((sandbox = started)),
+  });
+  for (const cluster of Object.values(fleet.sandbox.clusters)) {
+    const running = cluster.services.filter((service) => fleet.services.includes(service));
+    say(cluster, `helm installed ${running.map(({ release }) => release.name).join(' and ')}`);
+  }
+  block(["Tekton, cert-manager, OCM, the kubelet and GitLab's health endpoint are stand-ins."]);
+  for (const chapter of chapters) {
+    heading(chapter.title);
+    await chapter.play(fleet, say);
+  }
+  played = true;
+  heading('Every step came true.');
+  if (options.once) await end(0);
+  else handOver(fleet);
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => void end(played ? 0 : 128 + constants.signals[signal]));
+}
+// The reader of a pipe may leave, as `head` does.
+process.stdout.on('error', () => void end(128 + constants.signals.SIGPIPE));
+await play().catch(fail);
