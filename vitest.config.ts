@@ -4,7 +4,13 @@ const projects = '{apps,libs,tools}/**';
 const ignored = ['**/node_modules/**', '**/dist/**'];
 
 // Suites that start servers run one at a time. Their deadlines only end a hang: no test measures speed.
-const withServers = { fileParallelism: false, hookTimeout: 180_000, exclude: ignored };
+const withServers = {
+  fileParallelism: false,
+  // Files share a worker, and so can share a sandbox.
+  isolate: false,
+  hookTimeout: 180_000,
+  exclude: ignored,
+};
 const onStandIns = { ...withServers, env: { KEELSON_REAL_DIR: '' } };
 
 // What also runs on the real OCM, cert-manager and Tekton. A `*.real.test.ts` runs on those alone.
