@@ -1,5 +1,5 @@
 import { GitLab, type GitLabStatus } from '@keelson/api-gitlab';
-import { jsonEqual } from '@keelson/kube';
+import { patchStatus } from '@keelson/kube';
 import { reconcileRequestOf } from '@keelson/operator';
 import type { RuntimeContext } from '@keelson/tasks';
 import { transitions } from './decisions/transitions.ts';
@@ -14,9 +14,9 @@ export async function writeStatus(
 ): Promise<void> {
   const gitlab = context.state.get(gitlabKey);
   const stored = { ...status, lastHandledReconcileAt: reconcileRequestOf(gitlab) };
-  if (jsonEqual(gitlab.status, stored)) return;
   // Most of a status changes at once, so a patch would only give the API server more to do.
-  await cluster.client.putStatus(GitLab, { ...gitlab, status: stored }, context);
+  const options = { signal: context.signal, replace: true };
+  if ((await patchStatus(cluster.client, GitLab, gitlab, stored, options)) === gitlab) return;
   for (const { type, reason, message } of transitions(gitlab.status, status)) {
     events[type](gitlab, reason, message);
   }

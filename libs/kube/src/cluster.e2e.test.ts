@@ -3,7 +3,7 @@ import { createContext } from '@keelson/tasks';
 import { describe, expect, it } from 'vitest';
 import { changesOf, ConfigMap, useControlPlane } from './cluster.fixture.ts';
 import { describeCredentials } from './credentials.fixture.ts';
-import { overrideLoad, patchObject, updateStatus } from './index.ts';
+import { overrideLoad, patchObject, patchStatus, updateStatus } from './index.ts';
 
 const shared = useControlPlane();
 
@@ -238,8 +238,8 @@ describe.concurrent('a write', () => {
     ]);
   });
 
-  it('that puts a status changes nothing else, and fails as stale on an outdated object', async () => {
-    const { client, namespace } = await shared.connect();
+  it('that replaces a status changes nothing else, and fails as stale on an outdated object', async () => {
+    const { client, proxy, namespace } = await shared.connect();
     const kind = {
       apiVersion: 'v1',
       kind: 'ResourceQuota',
@@ -254,9 +254,13 @@ describe.concurrent('a write', () => {
       metadata,
       spec: before,
     });
-    const put = () => client.putStatus(kind, { ...quota, spec: after, status: after });
-    expect(await put()).toMatchObject({ spec: before, status: after });
-    await expect(put()).rejects.toMatchObject({ stale: true });
+    const put = (from) =>
+      patchStatus(client, kind, { ...from, spec: after }, after, { replace: true });
+    const stored = await put(quota);
+    expect(stored).toMatchObject({ spec: before, status: after });
+    await put(stored);
+    expect(proxy.writes.map(({ verb }) => verb)).toEqual(['create', 'update']);
+    await expect(put(quota)).rejects.toMatchObject({ stale: true });
   });
 
   it('from an outdated baseline fails as stale', async () => {

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { asError, type Logger } from '@keelson/tasks';
+import { asError, backoffMs, type Logger } from '@keelson/tasks';
 import { ApiError } from './api-error.ts';
 import type { Client, ListOptions, Written } from './client.ts';
 import { copyJson } from './merge-patch.ts';
@@ -31,9 +31,8 @@ export interface CacheProblem {
   readonly since: Date;
 }
 
-const FIRST_RETRY_MS = 800;
-const MAX_RETRY_MS = 30_000;
-const MAX_MISSING_KIND_RETRY_MS = 10_000;
+const RETRY = { firstMs: 800, maxMs: 30_000, jitter: 0.5 };
+const MISSING_KIND_RETRY = { ...RETRY, maxMs: 10_000 };
 const HEALTHY_AFTER_MS = 120_000;
 const MIN_WATCH_MS = 1000;
 
@@ -47,7 +46,7 @@ export class Informer<Cached extends Stored> {
   /** The newest version that the store has caught up with, and where the watch resumes. */
   #version = '';
   #mustList = true;
-  #retryMs = FIRST_RETRY_MS;
+  #failures = 0;
   #failedAtMs = 0;
   #lastLogged: string | undefined;
 
@@ -177,11 +176,9 @@ export class Informer<Cached extends Stored> {
       onStatus();
     }
 
-    if (performance.now() - this.#failedAtMs > HEALTHY_AFTER_MS) this.#retryMs = FIRST_RETRY_MS;
+    if (performance.now() - this.#failedAtMs > HEALTHY_AFTER_MS) this.#failures = 0;
     this.#failedAtMs = performance.now();
-    const waitMs = Math.min(this.#retryMs, missingKind ? MAX_MISSING_KIND_RETRY_MS : MAX_RETRY_MS);
-    this.#retryMs = Math.min(this.#retryMs * 2, MAX_RETRY_MS);
-    return waitMs * (1 - Math.random() / 2);
+    return backoffMs(missingKind ? MISSING_KIND_RETRY : RETRY, ++this.#failures);
   }
 
   #reportHealthy(): void {

@@ -6,7 +6,7 @@ import type { Kind, KubeObject, Stored } from './object.ts';
  * Lets `change` edit a copy, and sends the difference, or nothing. If the object has changed since
  * the baseline was read, the write fails as stale, and a controller quietly runs the pass again.
  */
-export function patchObject<T extends KubeObject>(
+export async function patchObject<T extends KubeObject>(
   client: Client<NoInfer<T>>,
   kind: Kind<T>,
   baseline: Stored<NoInfer<T>>,
@@ -15,44 +15,50 @@ export function patchObject<T extends KubeObject>(
 ): Promise<Stored<T>> {
   const draft = copyJson(baseline);
   change(draft);
-  return send(client, kind, baseline, mergePatch(baseline, draft), undefined, call);
+  const patch = mergePatch(baseline, draft);
+  if (!patch) return baseline;
+  const { namespace, name, resourceVersion } = baseline.metadata;
+  const metadata = { ...(patch.metadata as object), resourceVersion };
+  return client.patch(kind, { namespace, name }, { ...patch, metadata }, call);
 }
 
-/** Like `patchStatus`, for a status that is easier to edit than to work out whole. */
+export interface StatusOptions extends CallOptions {
+  /**
+   * Sends the whole status in place of the difference, which is less work for the API server where
+   * most of it changes at once. It takes the right to `update` the status, and an uncut object.
+   */
+  readonly replace?: boolean;
+}
+
+/**
+ * The one way that a status is written. What `status` leaves out is removed. If nothing differs,
+ * nothing is sent and `baseline` itself comes back. If the object has changed since it was read,
+ * the write fails as stale.
+ */
+export async function patchStatus<T extends KubeObject & { status?: unknown }>(
+  client: Client<NoInfer<T>>,
+  kind: Kind<T>,
+  baseline: Stored<NoInfer<T>>,
+  status: NoInfer<T>['status'],
+  options: StatusOptions = {},
+): Promise<Stored<T>> {
+  const patch = mergePatch({ status: baseline.status ?? {} }, { status: status ?? {} });
+  if (!patch) return baseline;
+  if (options.replace) return client.putStatus(kind, { ...baseline, status }, options);
+  const { namespace, name, resourceVersion } = baseline.metadata;
+  const target = { namespace, name, subresource: 'status' } as const;
+  return client.patch(kind, target, { ...patch, metadata: { resourceVersion } }, options);
+}
+
+/** `patchStatus`, with a copy to edit in place of a whole status. */
 export function updateStatus<T extends KubeObject & { status?: unknown }>(
   client: Client<NoInfer<T>>,
   kind: Kind<T>,
   baseline: Stored<NoInfer<T>>,
   change: (draft: NoInfer<T>) => void,
-  call?: CallOptions,
+  options?: StatusOptions,
 ): Promise<Stored<T>> {
   const draft = { ...baseline, status: copyJson(baseline.status) };
   change(draft);
-  return patchStatus(client, kind, baseline, draft.status, call);
-}
-
-/** Like `patchObject`, for the status alone. What `status` leaves out is removed. */
-export function patchStatus<T extends KubeObject & { status?: unknown }>(
-  client: Client<NoInfer<T>>,
-  kind: Kind<T>,
-  baseline: Stored<NoInfer<T>>,
-  status: NoInfer<T>['status'],
-  call?: CallOptions,
-): Promise<Stored<T>> {
-  const patch = mergePatch({ status: baseline.status ?? {} }, { status: status ?? {} });
-  return send(client, kind, baseline, patch, 'status', call);
-}
-
-async function send<T extends KubeObject>(
-  client: Client<T>,
-  kind: Kind<T>,
-  baseline: Stored<T>,
-  patch: { metadata?: unknown } | undefined,
-  subresource: 'status' | undefined,
-  call: CallOptions | undefined,
-): Promise<Stored<T>> {
-  if (!patch) return baseline;
-  const { namespace, name, resourceVersion } = baseline.metadata;
-  const guarded = { ...patch, metadata: { ...(patch.metadata as object), resourceVersion } };
-  return client.patch(kind, { namespace, name, subresource }, guarded, call);
+  return patchStatus(client, kind, baseline, draft.status, options);
 }

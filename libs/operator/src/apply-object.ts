@@ -1,32 +1,88 @@
-import { type Cluster, type KubeObject, shortHash, type Stored, type View } from '@keelson/kube';
+import {
+  ApiError,
+  type Cluster,
+  jsonEqual,
+  keyOf,
+  type KubeObject,
+  shortHash,
+  type Stored,
+  type View,
+} from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
-import { checkNotAnothers } from './ownership.ts';
+import { checkNotAnothers, NotOursError } from './ownership.ts';
 
-interface Target<T extends KubeObject> {
-  readonly cluster: Pick<Cluster<T>, 'client' | 'loader'>;
+export interface ApplyTarget<T extends KubeObject> {
+  readonly cluster: Pick<Cluster<NoInfer<T>>, 'client' | 'loader'>;
+  /** Where to find what exists, so that an object that is already right costs no request. */
   readonly view: View<T>;
+  /** Takes over an object that someone else made, unless a controller owns it. */
+  readonly adopt?: boolean;
+  /**
+   * `update` is for a caller that has judged what exists: an object with a `resourceVersion`
+   * replaces that version, whoever owns it, and one without is created. Default: server-side apply.
+   */
+  readonly method?: 'apply' | 'update';
 }
 
 /** Without it, a field that is no longer wanted would look like one that someone else added. */
 const HASH_ANNOTATION = 'keelson.dev/applied-hash';
 
 export async function applyObject<T extends KubeObject>(
-  { cluster: { client, loader }, view }: Target<T>,
+  target: ApplyTarget<T>,
   wanted: T,
   context: RuntimeContext,
 ): Promise<Stored<T>> {
-  const { kind } = view;
+  const cached = await target.cluster.loader.get(target.view, wanted.metadata, context);
+  const write = target.method === 'update' ? createOrUpdate : serverSideApply;
+  return write(target, wanted, cached, context);
+}
+
+async function serverSideApply<T extends KubeObject>(
+  { cluster: { client, loader }, view: { kind }, adopt }: ApplyTarget<T>,
+  wanted: T,
+  cached: Stored<T> | undefined,
+  context: RuntimeContext,
+): Promise<Stored<T>> {
   // The view may not select a stranger's object, or may not have heard of it yet.
-  const existing =
-    (await loader.get(view, wanted.metadata, context)) ??
-    (await loader.live.get(kind, wanted.metadata, context));
+  const existing = cached ?? (await loader.live.get(kind, wanted.metadata, context));
   if (existing) checkNotAnothers(existing, wanted);
+  if (existing && !adopt && !isOurs(existing, wanted)) throw new NotOursError(existing);
 
   const hash = shortHash(JSON.stringify(wanted), 32);
   const annotations = { ...wanted.metadata.annotations, [HASH_ANNOTATION]: hash };
   const resourceVersion = existing?.metadata.resourceVersion;
   const object = { ...wanted, metadata: { ...wanted.metadata, annotations, resourceVersion } };
   return existing && contains(existing, object) ? existing : client.apply(kind, object, context);
+}
+
+async function createOrUpdate<T extends KubeObject>(
+  { cluster: { client }, view: { kind } }: ApplyTarget<T>,
+  wanted: T,
+  cached: Stored<T> | undefined,
+  context: RuntimeContext,
+): Promise<Stored<T>> {
+  if (cached && jsonEqual(cached, wanted)) return cached;
+  const exists = wanted.metadata.resourceVersion !== undefined;
+  try {
+    const stored = await client[exists ? 'update' : 'create'](kind, wanted, context);
+    context.logger.info(
+      { object: keyOf(wanted) },
+      `${exists ? 'Updated' : 'Created'} a ${kind.kind}`,
+    );
+    return stored;
+  } catch (error) {
+    if (!(error instanceof ApiError && error.reason === 'AlreadyExists')) throw error;
+    // The caller judged an outdated view, just as when an update meets a newer version.
+    const conflict = { reason: 'Conflict', message: error.message };
+    throw new ApiError({ method: 'POST', subject: kind.plural }, error.code, conflict);
+  }
+}
+
+/** It names one of the wanted owners, or an earlier apply made it. */
+function isOurs({ metadata }: Stored, wanted: KubeObject): boolean {
+  const owners = new Set(wanted.metadata.ownerReferences?.map(({ uid }) => uid));
+  const isOwned = metadata.ownerReferences?.some(({ uid }) => owners.has(uid)) ?? false;
+  return isOwned || metadata.annotations?.[HASH_ANNOTATION] !== undefined;
 }
 
 /** The server adds defaults and drops empty values, so equality would never hold. */

@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { isStale } from '@keelson/kube';
 import {
+  type Backoff,
+  backoffMs,
   causesOf,
   type Logger,
   type Outcome,
@@ -25,7 +27,7 @@ export interface ControllerDefinition {
   /** Every pass runs all of it, whichever trigger queued the key. */
   readonly task: Task;
   /** Per key, doubling. Default 5 ms to 1000 s; start higher if passes call outside systems. */
-  readonly backoff?: { readonly firstMs: number; readonly maxMs: number };
+  readonly backoff?: Backoff;
   /** When a pass's signal aborts. Default 5 minutes. */
   readonly timeoutMs?: number;
 }
@@ -172,11 +174,11 @@ export class Controller {
   }
 
   #backOff({ key, priority }: Work): void {
-    const { firstMs, maxMs } = this.#definition.backoff ?? { firstMs: 5, maxMs: 1_000_000 };
-    const failures = this.#failures.get(key) ?? 0;
-    this.#failures.set(key, failures + 1);
+    const { backoff = { firstMs: 5, maxMs: 1_000_000 } } = this.#definition;
+    const failures = (this.#failures.get(key) ?? 0) + 1;
+    this.#failures.set(key, failures);
     this.#metrics.retried();
-    this.#queue.add(key, priority, Math.min(firstMs * 2 ** failures, maxMs));
+    this.#queue.add(key, priority, backoffMs(backoff, failures));
   }
 }
 

@@ -1,4 +1,11 @@
-import type { CallOptions, Client, Kind, KubeObject, Stored } from '@keelson/kube';
+import {
+  type CallOptions,
+  type Client,
+  type Kind,
+  type KubeObject,
+  patchObject,
+  type Stored,
+} from '@keelson/kube';
 import {
   continueProcessing,
   operation,
@@ -54,8 +61,13 @@ export function writeFinalizer<T extends KubeObject>(
   { finalizer, held }: { readonly finalizer: string; readonly held: boolean },
   call: CallOptions,
 ): Promise<Stored<T>> {
-  const { namespace, name, resourceVersion, finalizers = [] } = object.metadata;
-  const others = finalizers.filter((other) => other !== finalizer);
-  const metadata = { resourceVersion, finalizers: held ? [...others, finalizer] : others };
-  return client.patch(kind, { namespace, name }, { metadata }, call);
+  const others = (object.metadata.finalizers ?? []).filter((other) => other !== finalizer);
+  const finalizers = held ? [...others, finalizer] : others;
+  return patchObject(
+    client,
+    kind,
+    object,
+    ({ metadata }) => (metadata.finalizers = finalizers),
+    call,
+  );
 }

@@ -45,6 +45,7 @@ export class Manager implements Operator {
   readonly #controllerMetrics = controllerMetrics(this.#metrics.registry);
   readonly #elector: LeaderElector | undefined;
   readonly #clusters: Cluster[] = [];
+  readonly #recorders = new Map<object, EventRecorder>();
   readonly #controllers: Controller[] = [];
   readonly #leaderJobs: BackgroundJob[] = [];
   readonly #replicaJobs: BackgroundJob[] = [];
@@ -58,7 +59,7 @@ export class Manager implements Operator {
     this.#connection = loadConnection({ path: flags.kubeconfig, env });
     this.#elector = flags.leaderElect ? this.#createElector(env) : undefined;
     this.cluster = this.connect('local', {});
-    this.events = new EventRecorder(this.cluster.client, `keelson.dev/${name}`, logger);
+    this.events = this.eventsOn(this.cluster);
   }
 
   readonly watches = (namespace: string): boolean => {
@@ -79,6 +80,16 @@ export class Manager implements Operator {
     });
     this.#clusters.push(cluster);
     return cluster;
+  }
+
+  eventsOn<Kinds extends KubeObject>(cluster: Cluster<Kinds>): EventRecorder {
+    // Whatever kinds a cluster is limited to, it takes Events.
+    const client = cluster.client as Client;
+    const recorder =
+      this.#recorders.get(cluster) ??
+      new EventRecorder(client, `keelson.dev/${this.name}`, this.logger);
+    this.#recorders.set(cluster, recorder);
+    return recorder;
   }
 
   control(definition: ControllerDefinition): Controller {
@@ -155,7 +166,8 @@ export class Manager implements Operator {
     jobs.abort();
     await Promise.all(running);
     await Promise.all(this.#clusters.map((cluster) => cluster.stop()));
-    await Promise.race([this.events.flush(), delay(FLUSH_TIMEOUT_MS)]);
+    const flushed = [...this.#recorders.values()].map((recorder) => recorder.flush());
+    await Promise.race([Promise.all(flushed), delay(FLUSH_TIMEOUT_MS)]);
     if (!renewing) return;
     renewal.abort();
     await renewing;

@@ -1,5 +1,5 @@
 import { ConfigMap } from '@keelson/api-core';
-import { Cluster, loadConnection } from '@keelson/kube';
+import { Cluster, isStale, keyOf, loadConnection } from '@keelson/kube';
 import { refuse, Servers } from '@keelson/servers';
 import {
   causesOf,
@@ -87,6 +87,41 @@ describe.concurrent('the Apply task', () => {
     expect([await get('taken'), (await get('free')).data]).toEqual([taken, { by: 'us' }]);
   });
 
+  it('takes over an object that was made by hand only when told to adopt it', async () => {
+    const { run, object, theirs, get, owner } = await setUp();
+    const made = await theirs('made', { by: 'hand' });
+    const options = { objects: object('made', { by: 'us' }), owner, controller: true };
+    const { error } = await run(applyTask, options);
+    expect(causesOf(error)).toEqual([expect.any(NotOursError)]);
+    expect(await get('made')).toEqual(made);
+    await run(applyTask, { ...options, adopt: true });
+    expect((await get('made')).data).toEqual({ by: 'us' });
+    await run(applyTask, { ...options, objects: object('made', { by: 'us again' }) });
+    expect((await get('made')).data).toEqual({ by: 'us again' });
+  });
+
+  it('by update writes only over the version that was judged, and tells each result', async () => {
+    const { run, object, theirs, context, client, kind, proxy } = await setUp();
+    const [judged, moved] = [await theirs('judged'), await theirs('moved')];
+    await client.patch(kind, moved.metadata, { data: { by: 'them' } });
+    const edited = [judged, moved].map((each) => ({ ...each, data: { by: 'us' } }));
+    const objects = [...edited, object('new'), object('owner'), object('Not a name')];
+    const results = stateKey('results');
+    await run(applyTask, { objects, method: 'update', results });
+    const told = objects.map((each) => context.state.get(results).get(keyOf(each)));
+    expect(told.map((each) => (isStale(each) ? 'stale' : (each.reason ?? each.data)))).toEqual([
+      { by: 'us' },
+      'stale',
+      undefined,
+      'stale',
+      'Invalid',
+    ]);
+    const { managedFields, ...metadata } = told[0].metadata;
+    const writes = proxy.writes.length;
+    await run(applyTask, { objects: { ...told[0], metadata }, method: 'update' });
+    expect(proxy.writes).toHaveLength(writes);
+  });
+
   it('refuses an owner in another namespace', async () => {
     const { run, object, owner, proxy } = await setUp();
     const { error } = await run(applyTask, {
@@ -113,6 +148,15 @@ it('the Delete task goes on past a failure, and takes a missing object as delete
   expect([await get('stuck'), await get('other')]).toEqual([objects[0], undefined]);
   expect((await run(deleteTask, { objects })).kind).toBe('continue');
   expect(await get('stuck')).toBeUndefined();
+});
+
+it('the Delete task can spare an object that has changed since it was read', async () => {
+  const { run, owner, client, kind, get } = await setUp();
+  const changed = await client.patch(kind, owner.metadata, { data: { by: 'them' } });
+  const { error } = await run(deleteTask, { objects: owner, onlyIfUnchanged: true });
+  expect([causesOf(error).map(isStale), await get('owner')]).toEqual([[true], changed]);
+  await run(deleteTask, { objects: changed, onlyIfUnchanged: true });
+  expect(await get('owner')).toBeUndefined();
 });
 
 it('a finalizer holds an object until its clean-up has succeeded', async () => {

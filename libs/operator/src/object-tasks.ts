@@ -1,22 +1,23 @@
 import {
   type Client,
-  type Cluster,
   type DeleteTarget,
   isAlreadyExists,
+  keyOf,
   type Kind,
   type KubeObject,
   type Stored,
-  type View,
 } from '@keelson/kube';
 import {
   action,
   type ActionOptions,
+  asError,
   type ContextualValue,
   resolveValue,
   type RuntimeContext,
+  type StateKey,
   type Task,
 } from '@keelson/tasks';
-import { applyObject } from './apply-object.ts';
+import { applyObject, type ApplyTarget } from './apply-object.ts';
 import { withOwner } from './ownership.ts';
 import { tryEach } from './try-each.ts';
 
@@ -31,10 +32,10 @@ interface WriteOptions<T extends KubeObject> extends ActionOptions<Stored<T>[]> 
   readonly controller?: boolean;
 }
 
-export interface ApplyOptions<T extends KubeObject> extends WriteOptions<NoInfer<T>> {
-  readonly cluster: Pick<Cluster<NoInfer<T>>, 'client' | 'loader'>;
-  /** Where to find what exists, so that an object that is already right costs no request. */
-  readonly view: View<T>;
+export interface ApplyOptions<T extends KubeObject>
+  extends WriteOptions<NoInfer<T>>, ApplyTarget<T> {
+  /** Gets what became of each object, by `keyOf`, even if some fail: for a later step to report. */
+  readonly results?: StateKey<ReadonlyMap<string, Stored<NoInfer<T>> | Error>>;
 }
 
 export interface CreateOptions<T extends KubeObject> extends WriteOptions<NoInfer<T>> {
@@ -51,15 +52,29 @@ export interface DeleteOptions<T extends KubeObject> extends Omit<
   readonly client: Client<NoInfer<T>>;
   readonly kind: Kind<T>;
   /** Each is tried, whatever happens to the others, and only if its UID is still the same. */
-  readonly objects: ContextualValue<OneOrMany<{ readonly metadata: DeleteTarget }>>;
+  readonly objects: ContextualValue<
+    OneOrMany<{ readonly metadata: DeleteTarget & { readonly resourceVersion?: string } }>
+  >;
+  /** Spares an object that has changed since it was read. The task then fails as stale. */
+  readonly onlyIfUnchanged?: boolean;
 }
 
-/** A server-side apply of each object that differs. It never takes one that another controller owns. */
+/** Writes each object that differs. It takes none that is another's, unless told to adopt it. */
 export function applyTask<T extends KubeObject>(name: string, options: ApplyOptions<T>): Task {
-  const apply = async (context: RuntimeContext): Promise<Stored<T>[]> =>
-    tryEach(await ownedObjects(options, context), (object) =>
-      applyObject(options, object, context),
-    );
+  const apply = async (context: RuntimeContext): Promise<Stored<T>[]> => {
+    const results = new Map<string, Stored<T> | Error>();
+    if (options.results) context.state.set(options.results, results);
+    return tryEach(await ownedObjects(options, context), async (object) => {
+      try {
+        const stored = await applyObject(options, object, context);
+        results.set(keyOf(object), stored);
+        return stored;
+      } catch (error) {
+        results.set(keyOf(object), asError(error));
+        throw error;
+      }
+    });
+  };
   return action(name, apply, options);
 }
 
@@ -84,7 +99,10 @@ export function deleteTask<T extends KubeObject>(name: string, options: DeleteOp
   const { client, kind } = options;
   const remove = async (context: RuntimeContext): Promise<void> => {
     const objects = listOf(await resolveValue(options.objects, context));
-    await tryEach(objects, ({ metadata }) => client.delete(kind, metadata, context));
+    await tryEach(objects, ({ metadata }) => {
+      const guard = options.onlyIfUnchanged && { unchangedSince: metadata.resourceVersion };
+      return client.delete(kind, { ...metadata, ...guard }, context);
+    });
   };
   return action(name, remove, options);
 }

@@ -28,6 +28,8 @@ export interface Operator {
   readonly cluster: Cluster;
   /** Records on `cluster`. */
   readonly events: Events;
+  /** Records on a cluster that `connect` gave. */
+  eventsOn<Kinds extends KubeObject>(cluster: Cluster<Kinds>): Events;
   /** Whether `--watch-namespace` takes it in. Elsewhere, what a cache lacks may well exist. */
   readonly watches: (namespace: string) => boolean;
   /** Another cluster, or another client for ours. Its caches count towards readiness too. */

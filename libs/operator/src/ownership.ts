@@ -7,15 +7,16 @@ import {
 } from '@keelson/kube';
 import { TerminalError } from './terminal-error.ts';
 
-/** The object is another controller's, so it was left alone. */
+/** The object is another controller's, or was made by hand, so it was left alone. */
 export class NotOursError extends Error {
   override readonly name = 'NotOursError';
   readonly object: Stored;
 
-  constructor(object: Stored, controller: OwnerReference) {
-    super(
-      `${object.kind} ${keyOf(object)} belongs to ${controller.kind} ${controller.name}: delete it, or use another name`,
-    );
+  constructor(object: Stored, controller?: OwnerReference) {
+    const whose = controller
+      ? `belongs to ${controller.kind} ${controller.name}`
+      : 'was made by someone else';
+    super(`${object.kind} ${keyOf(object)} ${whose}: delete it, or use another name`);
     this.object = object;
   }
 }

@@ -7,7 +7,7 @@ const prelude = `
 import { ConfigMap, Secret } from 'keelson/apis/core';
 import { type Cluster, defineView, updateStatus, patchObject, patchStatus, type Stored } from 'keelson/kube';
 import { createTask, deleteTask } from 'keelson/operator';
-import { action, createContext, stateKey, stateTag } from 'keelson/tasks';
+import { action, createContext, fromKey, stateKey, stateTag } from 'keelson/tasks';
 declare const [local, remote]: [Cluster<ConfigMap>, Cluster<Secret>];
 declare const secret: Stored<Secret>;
 const [context, count, texts] = [createContext(), stateKey<number>('n'), stateTag<string>('t')];
@@ -20,6 +20,8 @@ const choices = [
   ['context.state.get(count) satisfies @', 'number', 'string'],
   ['context.state.set(count, 1, [@])', '', 'texts'],
   ['action("a", () => @, { register: { key: count } })', '1', '"1"'],
+  ['action("a", () => @, { register: { tags: [texts] } })', '"1"', '1'],
+  ['action("a", () => 1, { guard: fromKey(count, (n) => @) })', 'n > 1', 'n'],
   ['@.loader.get(secrets, "a/b", context)', 'remote', 'local'],
   ['@.loader.live.get(Secret, secret.metadata, context)', 'remote', 'local'],
   ['remote.loader.lookup(secrets, @, "tls", context)', '"type"', '"name"'],

@@ -13,6 +13,7 @@ import {
   guard,
   middlewareChain,
   not,
+  operation,
   pipeline,
   register,
   resolveValue,
@@ -20,6 +21,8 @@ import {
   State,
   stateKey,
   stateTag,
+  stopProcessing,
+  workflow,
 } from './index.ts';
 
 const [first, second, numbers] = [stateKey('first'), stateKey('second'), stateTag('numbers')];
@@ -47,6 +50,7 @@ it.each([
   ['a constant', 7, 7],
   ['a constant function', fail, fail],
   ['a key', fromKey(first), 1],
+  ['what follows from a key', fromKey(first, async (n) => n + 2), 3],
   ['a tag', fromTag(numbers), [1]],
   ['a computation', computed(async ({ state }) => state.get(first) + 1), 2],
 ])('a contextual value may be %s', async (_, value, expected) => {
@@ -94,6 +98,45 @@ describe('an action', () => {
     const task = action('guarded', () => 1, { guard: fail, register: { key: first } });
     expect((await runTask(task, context)).error.message).toBe('guarded: boom');
     expect(context.state.find(first)).toBeUndefined();
+  });
+});
+
+it('actions that run together gather their values under a tag, with no key each', async () => {
+  const context = createContext();
+  context.state.set(first, 1);
+  const tasks = [10, 20].map((step) =>
+    action(
+      'add',
+      fromKey(first, (n) => n + step),
+      { register: { tags: [numbers] } },
+    ),
+  );
+  const postcondition = action('gather', fromTag(numbers), { register: { key: second } });
+  await runTask(workflow('both', { tasks, postcondition }), context);
+  expect(context.state.get(second)).toEqual([11, 21]);
+});
+
+describe.each([
+  ['an operation', 'boom', (options) => operation('a', fail, options)],
+  ['an action', 'boom', (options) => action('a', fail, options)],
+  ['a pipeline', 'b: boom', (options) => pipeline('a', [operation('b', fail)], options)],
+  ['a workflow', 'b: boom', (more) => workflow('a', { tasks: [operation('b', fail)], ...more })],
+])('%s', (_, message, failing) => {
+  it.each([
+    [1, 'continue'],
+    [2, 'error'],
+  ])('with a guard that reads %i from the state ends in "%s"', async (value, kind) => {
+    const context = createContext();
+    context.state.set(first, value);
+    const task = failing({ guard: fromKey(first, (n) => n > 1) });
+    expect((await runTask(task, context)).kind).toBe(kind);
+  });
+
+  it('lets its error handler choose the outcome', async () => {
+    const seen = [];
+    const errorHandler = (error) => (seen.push(error.message), stopProcessing());
+    expect(await runTask(failing({ errorHandler }), createContext())).toEqual({ kind: 'stop' });
+    expect(seen).toEqual([message]);
   });
 });
 

@@ -1,19 +1,19 @@
 import type { Level } from 'pino';
-import type { Condition } from './condition.ts';
 import type { Awaitable, RuntimeContext } from './context.ts';
 import type { ContextualValue } from './contextual-value.ts';
 import { guard, log, type Middleware, middlewareChain, register } from './middleware.ts';
-import type { StateKey, TagFor } from './state.ts';
-import type { Task } from './task.ts';
+import { type StateKey, stateKey, type StateTag, type TagFor } from './state.ts';
+import { operation, type Task, type TaskOptions } from './task.ts';
 
 /** Produces a value. */
 export type Action<T> = (context: RuntimeContext) => Awaitable<T>;
 
-export interface ActionOptions<T> {
-  /** When false, this task alone is skipped. */
-  readonly guard?: Condition;
+export interface ActionOptions<T> extends TaskOptions {
   readonly log?: { readonly message: ContextualValue<string>; readonly level?: Level };
-  readonly register?: { readonly key: StateKey<T>; readonly tags?: readonly TagFor<T>[] };
+  /** Stores the value under a key, in tagged groups, or both. */
+  readonly register?:
+    | { readonly key: StateKey<T>; readonly tags?: readonly TagFor<T>[] }
+    | { readonly key?: never; readonly tags: readonly StateTag<T>[] };
 }
 
 /** Puts an action in a chain. It does not run after an error. */
@@ -32,10 +32,11 @@ export function action<T>(
     options.guard && guard<T>(options.guard),
     options.log && log<T>(options.log.message, options.log.level),
     act(produce),
-    options.register && register(options.register.key, options.register.tags),
+    options.register && register(options.register.key ?? stateKey<T>(name), options.register.tags),
   ];
-  return middlewareChain(
+  const { run } = middlewareChain(
     name,
     middlewares.filter((middleware) => middleware !== undefined),
   );
+  return operation(name, run, { errorHandler: options.errorHandler });
 }

@@ -1,4 +1,5 @@
 export * from './action.ts';
+export * from './backoff.ts';
 export * from './condition.ts';
 export * from './context.ts';
 export * from './contextual-value.ts';

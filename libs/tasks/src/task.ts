@@ -1,10 +1,19 @@
+import type { Condition } from './condition.ts';
 import type { Awaitable, RuntimeContext } from './context.ts';
-import { asError, type Outcome, requeueWithError } from './outcome.ts';
+import { asError, continueProcessing, type Outcome, requeueWithError } from './outcome.ts';
 
 /** A named step. Start one with `runTask`, which logs it, times it and catches what it throws. */
 export interface Task {
   readonly name: string;
   readonly run: (context: RuntimeContext) => Awaitable<Outcome>;
+}
+
+/** What every kind of task takes. */
+export interface TaskOptions {
+  /** When false, this task alone is skipped, and the pass goes on. */
+  readonly guard?: Condition;
+  /** Decides the outcome when the task or its guard fails, so it can recover. */
+  readonly errorHandler?: (error: Error, context: RuntimeContext) => Awaitable<Outcome>;
 }
 
 /** An error, and the innermost step that it came from. */
@@ -28,20 +37,25 @@ export function causesOf(error: Error): Error[] {
 }
 
 /** An idempotent step, named for the state that it ensures. */
-export function operation(name: string, run: Task['run']): Task {
-  return { name, run };
+export function operation(name: string, run: Task['run'], options: TaskOptions = {}): Task {
+  const { guard, errorHandler } = options;
+  const guarded: Task['run'] = guard
+    ? async (context) => ((await guard(context)) ? run(context) : continueProcessing())
+    : run;
+  if (!errorHandler) return { name, run: guarded };
+  return {
+    name,
+    async run(context) {
+      const outcome = await attempt(guarded, context);
+      return outcome.kind === 'error' ? errorHandler(outcome.error, context) : outcome;
+    },
+  };
 }
 
 /** Never rejects: a failure comes back as an outcome whose error names the step. */
 export async function runTask(task: Task, context: RuntimeContext): Promise<Outcome> {
   const startedMs = performance.now();
-  let outcome: Outcome;
-  try {
-    context.signal.throwIfAborted();
-    outcome = checked(await task.run(context));
-  } catch (error) {
-    outcome = requeueWithError(error);
-  }
+  let outcome = await attempt((same) => task.run(same), context);
   if (outcome.kind === 'error' && !namesItsStep(outcome.error)) {
     outcome = requeueWithError(new StepError(task.name, outcome.error));
   }
@@ -49,6 +63,15 @@ export async function runTask(task: Task, context: RuntimeContext): Promise<Outc
   context.logger.debug({ step: task.name, outcome: outcome.kind, durationMs }, 'Step ended');
   context.onStep?.(task.name, outcome, durationMs / 1000);
   return outcome;
+}
+
+async function attempt(run: Task['run'], context: RuntimeContext): Promise<Outcome> {
+  try {
+    context.signal.throwIfAborted();
+    return checked(await run(context));
+  } catch (error) {
+    return requeueWithError(error);
+  }
 }
 
 /** For steps that the compiler has not seen. */

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { BackendCheck } from '@keelson/api-gitlab';
+import { backoffMs } from '@keelson/tasks';
 import type { ProbeTarget } from './plan.ts';
 import { probe, type ProbeResult } from './request.ts';
 
@@ -87,7 +88,9 @@ export class Prober {
  * before Rails reaches it, and that moment must not become an outage of a whole interval.
  */
 export function pauseMs(intervalMs: number, failuresInARow: number): number {
-  return failuresInARow === 0 ? intervalMs : Math.min(intervalMs, 1000 * 2 ** failuresInARow);
+  return failuresInARow === 0
+    ? intervalMs
+    : backoffMs({ firstMs: 2000, maxMs: intervalMs }, failuresInARow);
 }
 
 /** A change of the fallback pods alone is no reason to cut a probe short. */
