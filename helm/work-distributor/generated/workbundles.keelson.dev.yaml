@@ -89,6 +89,10 @@ spec:
                             description: A name in the bundle's namespace.
                         required:
                           - name
+                      sha256:
+                        description: The digest of its content. A source that differs is refused.
+                        type: string
+                        pattern: ^[0-9a-f]{64}$
                     x-kubernetes-validations:
                       - rule: '(has(self.configMapRef) ? 1 : 0) + (has(self.secretRef) ? 1 : 0) == 1'
                         message: set exactly one of configMapRef, secretRef
@@ -125,6 +129,9 @@ spec:
                           (has(self.fromAnnotation) ? 1 : 0) + (has(self.fromClaim) ? 1 : 0) == 1
                         message: set exactly one of fromName, fromLabel, fromAnnotation, fromClaim
                   maxProperties: 100
+                allowPlainTextSecrets:
+                  description: Lets a new revision put Secrets' values in ManifestWorks, as plain text.
+                  type: boolean
                 targets:
                   type: object
                   properties:

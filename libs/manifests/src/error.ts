@@ -6,6 +6,7 @@ export class ManifestError extends Error {
   readonly reason:
     | 'SourceMissing'
     | 'SourceEmpty'
+    | 'SourceMismatch'
     | 'InvalidManifest'
     | 'LimitExceeded'
     | 'InvalidSpec'

@@ -6,5 +6,5 @@ export { nextRemoval } from './cluster/removal.ts';
 export { checkCluster, DEFAULT_MANIFEST_LIMIT, type Hold } from './cluster/render.ts';
 export { HASH_ANNOTATION } from './release/entry.ts';
 export { loadRelease, releaseOf, type Release } from './release/release.ts';
-export { readSources, type GetSource, type Source } from './release/sources.ts';
+export { readSources, sourceDigest, type GetSource, type Source } from './release/sources.ts';
 export { rehearse, rehearseRemoval, type Rehearsal } from './cluster/rehearsal.ts';

@@ -27,6 +27,11 @@ const source = exactlyOneOf(
   z.object({
     configMapRef: reference.optional().describe('A ConfigMap labelled keelson.dev/source=true.'),
     secretRef: reference.optional().describe('A Secret labelled keelson.dev/source=true.'),
+    sha256: z
+      .string()
+      .regex(/^[0-9a-f]{64}$/)
+      .optional()
+      .describe('The digest of its content. A source that differs is refused.'),
   }),
   ['configMapRef', 'secretRef'],
 );
@@ -86,6 +91,10 @@ export const workBundleSpecSchema = z.object({
     .meta({ maxProperties: 100 })
     .optional()
     .describe('Per-cluster values for ${NAME} inside strings. Other names are left as they are.'),
+  allowPlainTextSecrets: z
+    .boolean()
+    .optional()
+    .describe("Lets a new revision put Secrets' values in ManifestWorks, as plain text."),
   targets: targets.describe("The clusters, out of the sets bound to the bundle's namespace."),
   healthChecks: z
     .array(healthCheck)

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { ConfigMap, Secret } from '@keelson/api-core';
 import { SOURCE_LABEL, type WorkBundleSpec } from '@keelson/api-keelson';
 import {
@@ -26,7 +27,7 @@ export async function readSources(
   for (const [index, manifest] of (spec.manifests ?? []).entries()) {
     found.push(...(await reader.readValue(manifest, `spec.manifests[${index}]`)));
   }
-  for (const { configMapRef, secretRef } of spec.manifestsFrom ?? []) {
+  for (const { configMapRef, secretRef, sha256 } of spec.manifestsFrom ?? []) {
     const kind = configMapRef ? 'ConfigMap' : 'Secret';
     const name = (configMapRef ?? secretRef)?.name ?? '';
     const source = await getSource(kind, name);
@@ -34,6 +35,13 @@ export async function readSources(
       throw new ManifestError(
         'SourceMissing',
         `${kind} ${name} is missing, or lacks the label ${SOURCE_LABEL}=true: create it in the bundle's namespace, with that label`,
+      );
+    }
+    if (sha256 !== undefined && sha256 !== sourceDigest(source)) {
+      // The digest that was found is left out: that of a Secret would help to guess its content.
+      throw new ManifestError(
+        'SourceMismatch',
+        `${kind} ${name} does not have the content that its sha256 in manifestsFrom pins: apply the source that was made with the bundle, or make both anew with keelson bundle`,
       );
     }
     const before = found.length;
@@ -48,14 +56,28 @@ export async function readSources(
   return found;
 }
 
+/** What `sha256sum * | sha256sum` prints in the C locale, in a folder with a file for each key. */
+export function sourceDigest(source: Source): string {
+  const sha256 = (content: ManifestFile['content']): string =>
+    createHash('sha256').update(content).digest('hex');
+  const lines = keysOf(source).map(({ name, content }) => `${sha256(content)}  ${name}\n`);
+  return sha256(lines.join(''));
+}
+
 function filesOf(source: Source): ManifestFile[] {
+  return keysOf(source).map(({ name, content }) => ({
+    name: `${source.kind} ${source.metadata.name}, key ${name}`,
+    content,
+  }));
+}
+
+function keysOf(source: Source): ManifestFile[] {
   const text = source.kind === 'ConfigMap' ? source.data : undefined;
   const encoded = source.kind === 'ConfigMap' ? source.binaryData : source.data;
-  const nameOf = (key: string): string => `${source.kind} ${source.metadata.name}, key ${key}`;
   return [
-    ...Object.entries(text ?? {}).map(([key, content]) => ({ name: nameOf(key), content })),
-    ...Object.entries(encoded ?? {}).map(([key, value]) => ({
-      name: nameOf(key),
+    ...Object.entries(text ?? {}).map(([name, content]) => ({ name, content })),
+    ...Object.entries(encoded ?? {}).map(([name, value]) => ({
+      name,
       content: Buffer.from(value, 'base64'),
     })),
   ].sort((a, b) => compareText(a.name, b.name));
