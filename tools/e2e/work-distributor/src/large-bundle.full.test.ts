@@ -3,10 +3,10 @@ import { WorkBundle } from '@keelson/api-keelson';
 import { expect, it } from 'vitest';
 import { configMap } from './manifests.fixture.ts';
 import { messageOf, tenant } from './tenant.fixture.ts';
-import { useWorld } from './world.fixture.ts';
+import { useOwnWorld } from './world.fixture.ts';
 
 // The leader exits if it cannot renew for three seconds, which fails every wait below.
-const world = useWorld({
+const world = useOwnWorld({
   leaderElection: { enabled: true, leaseDuration: '4s', renewDeadline: '3s', retryPeriod: '200ms' },
 });
 

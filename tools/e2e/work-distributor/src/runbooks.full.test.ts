@@ -8,7 +8,7 @@ import { load } from 'js-yaml';
 import { beforeAll, expect, it } from 'vitest';
 import { LuaFactory } from 'wasmoon';
 import { statesOf } from './tenant.fixture.ts';
-import { useWorld } from './world.fixture.ts';
+import { useOwnWorld } from './world.fixture.ts';
 
 /** The commands of each step under a heading, as the page has them. */
 const steps = (heading) => blocksOf(sectionOf(readPage('releasing.md'), heading), 'sh');
@@ -20,7 +20,7 @@ async function argoHealth(bundle) {
   return (await lua.doString(script).finally(() => lua.global.close())).status;
 }
 
-const world = useWorld();
+const world = useOwnWorld();
 const ref = { namespace: 'platform', name: 'shop' };
 const agents = {};
 let sh;

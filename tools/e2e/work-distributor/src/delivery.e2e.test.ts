@@ -4,13 +4,16 @@ import { WorkBundle } from '@keelson/api-keelson';
 import { ManifestWork } from '@keelson/api-ocm';
 import { Deployment } from '@keelson/api-workloads';
 import { refuse } from '@keelson/servers';
-import { it } from 'vitest';
+import { describe, it } from 'vitest';
 import { configMap, oneAtATime, parts, web } from './manifests.fixture.ts';
 import { messageOf, tenant } from './tenant.fixture.ts';
+import { useWorld } from './world.fixture.ts';
 
 const SOURCE = { 'keelson.dev/source': 'true' };
 
-export function deliveryScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('the delivery of a bundle', () => {
   it('splits a bundle, and rewrites one work per cluster for one changed manifest', async ({
     expect,
   }) => {
@@ -212,4 +215,4 @@ export function deliveryScenarios(world) {
       await expect(shop.change(spec)).rejects.toThrow(complaint);
     }
   });
-}
+});

@@ -1,9 +1,10 @@
 import { ConfigMap } from '@keelson/api-core';
 import { Job } from '@keelson/api-workloads';
 import { smallCrd } from '@keelson/sandbox';
-import { it } from 'vitest';
+import { describe, it } from 'vitest';
 import { Cactus, configMap, hook, job, namespace, web, workload } from './manifests.fixture.ts';
 import { messageOf, tenant } from './tenant.fixture.ts';
+import { useWorld } from './world.fixture.ts';
 
 /** The name of every Job that is created on a cluster from now on. */
 async function recordJobs({ hub }, cluster) {
@@ -14,7 +15,9 @@ async function recordJobs({ hub }, cluster) {
   return names;
 }
 
-export function workloadScenarios(world) {
+const world = useWorld();
+
+describe.concurrent("a bundle's workloads", () => {
   it('waits for each kind that has built-in health, and names the one that is not well', async ({
     expect,
   }) => {
@@ -143,4 +146,4 @@ export function workloadScenarios(world) {
     await shop.ready();
     expect(jobs).toEqual(['migrate', 'migrate', 'migrate']);
   });
-}
+});
