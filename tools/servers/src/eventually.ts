@@ -1,4 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import pTimeout from 'p-timeout';
 
 export interface WaitOptions {
   /** Only ends a hang, so it is generous. Default 60 s. */
@@ -30,39 +31,31 @@ export async function eventually<T>(
   check: Check<T>,
   { timeoutMs = 60_000, intervalMs, signal }: WaitOptions = {},
 ): Promise<Passed<T>> {
-  const over = new AbortController();
-  const end = (): void => over.abort();
-  const ended = new Promise<undefined>((resolve) => {
-    over.signal.addEventListener('abort', () => resolve(undefined));
-  });
-  const deadline = setTimeout(end, timeoutMs);
-  signal?.addEventListener('abort', end);
-  if (signal?.aborted) end();
-
   let cause: unknown = 'the check never finished';
-  try {
-    for (let pauseMs = 10; !over.signal.aborted; pauseMs = Math.min(pauseMs * 1.5, 250)) {
-      try {
-        const outcome = await Promise.race([(async () => ({ value: await check() }))(), ended]);
-        if (!outcome) break;
-        const value: unknown = outcome.value;
-        if (value !== false && value !== null && value !== undefined) return value as Passed<T>;
-        cause = `the check gave ${String(value)}`;
-      } catch (error) {
-        cause = error;
-      }
-      await Promise.race([delay(intervalMs ?? pauseMs), ended]);
+  const attempt = async (): Promise<Passed<T>> => {
+    try {
+      const value: unknown = await check();
+      if (value !== false && value !== null && value !== undefined) return value as Passed<T>;
+      cause = `the check gave ${String(value)}`;
+    } catch (error) {
+      cause = error;
     }
-  } finally {
-    clearTimeout(deadline);
-    signal?.removeEventListener('abort', end);
-  }
+    // Not the cause itself: p-retry gives up on a TypeError, which a missing status often is.
+    throw new Error('Not yet');
+  };
 
-  if (signal?.aborted) {
-    throw new Error(`Stopped waiting until ${description}: ${messageOf(signal.reason)}`, { cause });
-  }
-  throw new Error(
-    `Waited ${timeoutMs / 1000} s until ${description}, in vain: ${messageOf(cause)}`,
-    { cause },
-  );
+  const over = new AbortController();
+  const pace = { minTimeout: intervalMs ?? 10, maxTimeout: intervalMs ?? 250, factor: 1.5 };
+  const attempts = pRetry(attempt, { ...pace, retries: Infinity, signal: over.signal });
+  const passed = pTimeout(attempts, { milliseconds: timeoutMs, signal });
+  // It rejects when it is ended below, after the wait has its outcome.
+  attempts.catch(() => undefined);
+  return passed
+    .catch(() => {
+      const message = signal?.aborted
+        ? `Stopped waiting until ${description}: ${messageOf(signal.reason)}`
+        : `Waited ${timeoutMs / 1000} s until ${description}, in vain: ${messageOf(cause)}`;
+      throw new Error(message, { cause });
+    })
+    .finally(() => over.abort());
 }

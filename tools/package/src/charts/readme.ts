@@ -1,3 +1,4 @@
+import { markdownTable } from 'markdown-table';
 import type { Setting } from './values.ts';
 
 export interface AlertRule {
@@ -16,11 +17,8 @@ interface ChartFacts {
 
 const code = (text: string): string => `\`${text}\``;
 
-function table(headings: string[], rows: string[][]): string {
-  return [headings, headings.map(() => '---'), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
-    .join('\n');
-}
+const table = (...rows: string[][]): string =>
+  markdownTable(rows.map((cells) => cells.map((cell) => cell.replaceAll('|', '\\|'))));
 
 /** A long default would stretch every row, so it is left to values.yaml. */
 function defaultOf(setting: Setting): string {
@@ -57,12 +55,12 @@ CRDs: ${crds.map(code).join(', ')}.
 
 ## Values
 
-${table(['Value', 'Default', 'Meaning'], values)}
+${table(['Value', 'Default', 'Meaning'], ...values)}
 
 ## Alerts
 
 Installed with \`alerts.enabled=true\`.
 
-${table(['Alert', 'After', 'Summary'], rules)}
+${table(['Alert', 'After', 'Summary'], ...rules)}
 `;
 }

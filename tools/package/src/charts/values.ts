@@ -1,4 +1,4 @@
-import { load } from 'js-yaml';
+import { isMap, isNode, parseDocument, type YAMLMap } from 'yaml';
 
 /** One setting of a chart: a key of values.yaml, and what the comment above it says. */
 export interface Setting {
@@ -9,7 +9,6 @@ export interface Setting {
   readonly refinement: Record<string, unknown>;
 }
 
-const KEY = /^( *)([\w.-]+):(?: |$)/;
 const REFINEMENT = '@schema ';
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
@@ -21,22 +20,34 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
  * any other commented key is one setting, however deep its default goes.
  */
 export function settingsOf(text: string): Setting[] {
-  const comments = commentsByPath(text);
-  const commented = [...comments.keys()];
+  const document = parseDocument(text);
+  const visit = (group: YAMLMap, parents: string[]): Setting[] =>
+    group.items.flatMap(({ key, value }, index) => {
+      const path = [...parents, String(key)];
+      if (isMap(value) && hasComments(value)) return visit(value, path);
+      const name = path.join('.');
+      const lines = commentAbove(group, index);
+      const description = lines.filter((line) => !line.startsWith(REFINEMENT)).join(' ');
+      if (!description) throw new Error(`The value ${name} has no comment. Write one above it.`);
+      const refinement = lines.find((line) => line.startsWith(REFINEMENT));
+      const given: unknown = isNode(value) ? value.toJS(document) : null;
+      return { path, description, default: given, refinement: parseRefinement(name, refinement) };
+    });
+  return isMap(document.contents) ? visit(document.contents, []) : [];
+}
 
-  const visit = (value: unknown, path: string[]): Setting[] => {
-    const name = path.join('.');
-    const isGroup = path.length === 0 || commented.some((key) => key.startsWith(`${name}.`));
-    if (isGroup && isMapping(value)) {
-      return Object.entries(value).flatMap(([key, child]) => visit(child, [...path, key]));
-    }
-    const lines = comments.get(name) ?? [];
-    const description = lines.filter((line) => !line.startsWith(REFINEMENT)).join(' ');
-    if (!description) throw new Error(`The value ${name} has no comment. Write one above it.`);
-    const refinement = lines.find((line) => line.startsWith(REFINEMENT));
-    return [{ path, description, default: value, refinement: parseRefinement(name, refinement) }];
-  };
-  return visit(load(text) ?? {}, []);
+/** The parser hangs the comment above a nested mapping's first key on the mapping itself. */
+function commentAbove(group: YAMLMap, index: number): string[] {
+  const key = group.items[index]?.key;
+  const comment = (isNode(key) ? key.commentBefore : null) ?? (index === 0 && group.commentBefore);
+  return comment ? comment.split('\n').map((line) => line.trim()) : [];
+}
+
+function hasComments(group: YAMLMap): boolean {
+  return group.items.some(
+    ({ value }, index) =>
+      commentAbove(group, index).length > 0 || (isMap(value) && hasComments(value)),
+  );
 }
 
 function parseRefinement(name: string, line: string | undefined): Record<string, unknown> {
@@ -47,36 +58,16 @@ function parseRefinement(name: string, line: string | undefined): Record<string,
   }
 }
 
-function commentsByPath(text: string): Map<string, string[]> {
-  const comments = new Map<string, string[]>();
-  let parents: { indent: number; key: string }[] = [];
-  let pending: string[] = [];
-  for (const line of text.trimStart().split(/\r?\n/)) {
-    if (line.trimStart().startsWith('#')) {
-      pending.push(line.replace(/^\s*#\s?(-- )?/, '').trim());
-      continue;
-    }
-    const [, spaces, key] = KEY.exec(line) ?? [];
-    if (spaces !== undefined && key !== undefined) {
-      const indent = spaces.length;
-      parents = [...parents.filter((parent) => parent.indent < indent), { indent, key }];
-      if (pending.length > 0) comments.set(parents.map((parent) => parent.key).join('.'), pending);
-    }
-    pending = [];
-  }
-  return comments;
-}
-
 const MARKER =
   '# ---- Copied from keelson-lib/shared-values.yaml by `npm run generate`. Edit it there. ----';
 
 /** A chart's own values, then each top-level block of the shared ones that it does not set itself. */
 export function withSharedValues(chartValues: string, sharedValues: string): string {
   const own = (chartValues.split(MARKER)[0] ?? '').trim();
-  const ownKeys = Object.keys(load(own) ?? {});
+  const ownValues = parseDocument(own);
   const shared = sharedValues
     .trim()
     .split(/\n\n(?=\S)/)
-    .filter((block) => !ownKeys.some((key) => new RegExp(`^${key}:`, 'm').test(block)));
+    .filter((block) => !ownValues.has(/^([\w-]+):/m.exec(block)?.[1]));
   return `${[own, MARKER, ...shared].filter(Boolean).join('\n\n')}\n`;
 }
