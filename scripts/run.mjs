@@ -34,14 +34,18 @@ async function handOver(entry, args) {
   await import(pathToFileURL(entry).href);
 }
 
-async function test(projects, args) {
-  await step('Checking the format', 'prettier', ['--check', '.']);
-  await step('Checking types', process.execPath, ['node_modules/typescript-native/bin/tsc']);
-  // Building also computes Nx's project graph, without which ESLint skips the module boundaries.
-  await build();
-  await step('Linting', 'eslint', ['--max-warnings=0', '.']);
-  const selection = projects.map((project) => `--project=${project}`);
-  await step('Testing', 'vitest', ['run', ...selection, ...args]);
+const checks = ['check-format', 'check-links', 'typecheck', 'lint', 'build', 'test'];
+
+/** With `--affected`, only what differs from the base branch. Other arguments go to Nx too. */
+function test(args) {
+  const scope = args.includes('--affected') ? 'affected' : 'run-many';
+  const rest = args.filter((arg) => arg !== '--affected');
+  return step('Checking', 'nx', [scope, '-t', ...checks, '--output-style=static', ...rest]);
+}
+
+async function testFull(args) {
+  await (args.length === 0 ? test([]) : build());
+  await step('Running the slow tests', 'vitest', ['run', '--project=full', ...args]);
 }
 
 /** Some of the real programs listen on every interface, so start again where there is only loopback. */
@@ -71,8 +75,8 @@ const commands = {
     delete process.env.KEELSON_REAL_DIR;
     await handOver('tools/bench/src/main.ts', args);
   },
-  test: (args) => test(['unit', 'e2e'], args),
-  'test:full': (args) => test(['unit', 'e2e', 'full'], args),
+  test,
+  'test:full': testFull,
   'test:real': testReal,
 };
 

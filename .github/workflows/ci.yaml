@@ -30,9 +30,7 @@ jobs:
         if: github.event_name == 'pull_request'
         env:
           NX_BASE: ${{ github.event.pull_request.base.sha }}
-        run: |
-          npx prettier --check .
-          npx nx affected -t lint typecheck build test
+        run: npm test -- --affected
       - name: Check everything
         if: github.event_name == 'push'
         run: npm test

@@ -16,6 +16,7 @@ function copyOfWorkspace() {
     'package.json',
     'nx.json',
     'tsconfig.base.json',
+    'tsconfig.json',
     'vitest.config.ts',
     '.prettierrc.json',
     '.gitignore',
@@ -47,7 +48,7 @@ it(
     expect(read('operations/ensure-quota-is-kept.ts')).toContain(
       '/** Makes sure that the quota is kept. */',
     );
-    await npx('typescript-native/bin/tsc', '-p', app);
+    await npx('typescript-native/bin/tsc');
     await npx(
       '.bin/prettier',
       '--check',

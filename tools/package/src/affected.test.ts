@@ -25,9 +25,17 @@ it.each(
   },
 );
 
-it('a change to the topology library selects the tls-controller alone', async () => {
-  const affected = await affectedBy('libs/topology/src/index.ts');
-  expect(ofServices(affected)).toEqual(['e2e-tls-controller', 'tls-controller']);
+it.each(['libs/topology/src/index.ts', 'libs/apis/kuadrant/src/index.ts'])(
+  'a change to %s selects the tls-controller alone',
+  async (file) => {
+    expect(ofServices(await affectedBy(file))).toEqual(['e2e-tls-controller', 'tls-controller']);
+  },
+);
+
+it('a change to the demo selects no service', async () => {
+  const affected = await affectedBy('tools/demo/src/main.ts');
+  expect(ofServices(affected)).toEqual([]);
+  expect(affected).toEqual(expect.arrayContaining(['e2e-story', 'workspace']));
 });
 
 it.each([
