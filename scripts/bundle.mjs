@@ -1,6 +1,7 @@
 // Bundles each app folder given as an argument into <app>/dist/main.js.
 import { build } from 'esbuild';
 import { readFileSync } from 'node:fs';
+import { kubeconfigOnly } from './kubeconfig-only.mjs';
 
 const workspace = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 
@@ -17,6 +18,7 @@ for (const app of process.argv.slice(2)) {
     platform: 'node',
     format: 'esm',
     target: 'node20',
+    plugins: [kubeconfigOnly],
     banner: { js: banner },
     define: { KEELSON_VERSION: JSON.stringify(workspace.version) },
     // V8 keeps the source in memory. Names stay, and lines stay short, for stack traces.

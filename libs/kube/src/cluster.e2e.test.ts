@@ -2,12 +2,9 @@ import { around, eventually, refuse } from '@keelson/servers';
 import { createContext } from '@keelson/tasks';
 import { describe, expect, it } from 'vitest';
 import { changesOf, ConfigMap, useControlPlane } from './cluster.fixture.ts';
-import { describeCredentials } from './credentials.fixture.ts';
 import { overrideLoad, patchObject, patchStatus, updateStatus } from './index.ts';
 
 const shared = useControlPlane();
-
-describeCredentials(shared);
 
 async function cached(view = {}) {
   const test = await shared.connect();

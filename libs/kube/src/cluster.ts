@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import type { Logger } from '@keelson/tasks';
-import { Cache, type CacheOptions } from './cache.ts';
-import { type CallOptions, Client, type ClientOptions, type Written } from './client.ts';
-import type { Connection } from './kubeconfig.ts';
-import { Loader } from './loader.ts';
-import { type Kind, type KubeObject, resourceName, type Stored } from './object.ts';
-import type { View } from './view.ts';
+import { Cache, type CacheOptions } from './cache/cache.ts';
+import { type CallOptions, Client, type ClientOptions, type Written } from './http/client.ts';
+import type { Connection } from './config/kubeconfig.ts';
+import { Loader } from './cache/loader.ts';
+import { type Kind, type KubeObject, resourceName, type Stored } from './objects/object.ts';
+import type { View } from './cache/view.ts';
 
 export interface ClusterOptions extends Omit<ClientOptions, 'onWrite'> {
   readonly logger: Logger;

@@ -1,9 +1,7 @@
-import type { Kind, KubeObject, NamespacedObject } from '@keelson/kube';
+import type { BuiltIn, Kind, NamespacedObject } from '@keelson/kube';
+import type { V1ConfigMap, V1Lease, V1Namespace, V1Secret } from '@kubernetes/client-node';
 
-export interface Namespace extends KubeObject {
-  apiVersion: 'v1';
-  kind: 'Namespace';
-}
+export type Namespace = BuiltIn<V1Namespace> & { apiVersion: 'v1'; kind: 'Namespace' };
 
 export const Namespace: Kind<Namespace> = {
   apiVersion: 'v1',
@@ -12,14 +10,8 @@ export const Namespace: Kind<Namespace> = {
   namespaced: false,
 };
 
-export interface ConfigMap extends NamespacedObject {
-  apiVersion: 'v1';
-  kind: 'ConfigMap';
-  immutable?: boolean;
-  data?: Record<string, string>;
-  /** Values in base64. */
-  binaryData?: Record<string, string>;
-}
+export type ConfigMap = BuiltIn<V1ConfigMap> &
+  NamespacedObject & { apiVersion: 'v1'; kind: 'ConfigMap' };
 
 export const ConfigMap: Kind<ConfigMap> = {
   apiVersion: 'v1',
@@ -28,14 +20,7 @@ export const ConfigMap: Kind<ConfigMap> = {
   namespaced: true,
 };
 
-export interface Secret extends NamespacedObject {
-  apiVersion: 'v1';
-  kind: 'Secret';
-  type?: string;
-  immutable?: boolean;
-  /** Values in base64. */
-  data?: Record<string, string>;
-}
+export type Secret = BuiltIn<V1Secret> & NamespacedObject & { apiVersion: 'v1'; kind: 'Secret' };
 
 export const Secret: Kind<Secret> = {
   apiVersion: 'v1',
@@ -44,15 +29,7 @@ export const Secret: Kind<Secret> = {
   namespaced: true,
 };
 
-export interface Lease extends NamespacedObject {
-  spec?: {
-    holderIdentity?: string;
-    leaseDurationSeconds?: number;
-    acquireTime?: string;
-    renewTime?: string;
-    leaseTransitions?: number;
-  };
-}
+export type Lease = BuiltIn<V1Lease> & NamespacedObject;
 
 export const Lease: Kind<Lease> = {
   apiVersion: 'coordination.k8s.io/v1',

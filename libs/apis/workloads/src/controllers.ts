@@ -1,20 +1,18 @@
-import type { Kind, LabelSelector, NamespacedObject } from '@keelson/kube';
-import type { PodTemplate, WorkloadCondition } from './pod.ts';
+import type { Kind, LabelSelector, NamespacedObject, Wire } from '@keelson/kube';
+import type * as models from '@kubernetes/client-node';
+import type { PodTemplate } from './pod.ts';
 
-/** The API server leaves out counts that are zero. */
-interface ReplicaCounts {
-  observedGeneration?: number;
-  replicas?: number;
-  updatedReplicas?: number;
-  readyReplicas?: number;
-  availableReplicas?: number;
+/** What the API server insists on, and the client's models leave open. */
+interface Selecting {
+  selector: LabelSelector;
+  template: PodTemplate;
 }
 
 export interface Deployment extends NamespacedObject {
   apiVersion: 'apps/v1';
   kind: 'Deployment';
-  spec: { replicas?: number; paused?: boolean; selector: LabelSelector; template: PodTemplate };
-  status?: ReplicaCounts & { conditions?: WorkloadCondition[] };
+  spec: Omit<Wire<models.V1DeploymentSpec>, 'selector'> & Selecting;
+  status?: Wire<models.V1DeploymentStatus>;
 }
 
 export const Deployment: Kind<Deployment> = {
@@ -27,16 +25,8 @@ export const Deployment: Kind<Deployment> = {
 export interface StatefulSet extends NamespacedObject {
   apiVersion: 'apps/v1';
   kind: 'StatefulSet';
-  spec: {
-    replicas?: number;
-    selector: LabelSelector;
-    template: PodTemplate;
-    updateStrategy?: {
-      type?: 'RollingUpdate' | 'OnDelete';
-      rollingUpdate?: { partition?: number };
-    };
-  };
-  status?: ReplicaCounts & { currentRevision?: string; updateRevision?: string };
+  spec: Omit<Wire<models.V1StatefulSetSpec>, 'selector'> & Selecting;
+  status?: Partial<Wire<models.V1StatefulSetStatus>>;
 }
 
 export const StatefulSet: Kind<StatefulSet> = {
@@ -49,8 +39,8 @@ export const StatefulSet: Kind<StatefulSet> = {
 export interface Job extends NamespacedObject {
   apiVersion: 'batch/v1';
   kind: 'Job';
-  spec: { suspend?: boolean; template: PodTemplate };
-  status?: { conditions?: WorkloadCondition[] };
+  spec: Wire<models.V1JobSpec> & { template: PodTemplate };
+  status?: Wire<models.V1JobStatus>;
 }
 
 export const Job: Kind<Job> = {

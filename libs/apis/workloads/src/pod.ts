@@ -1,61 +1,24 @@
-import type { Kind, NamespacedObject } from '@keelson/kube';
+import type { Kind, NamespacedObject, Wire } from '@keelson/kube';
+import type * as models from '@kubernetes/client-node';
 
 /** A condition of a built-in kind, where only the type and the status are certain. */
-export interface WorkloadCondition {
-  type: string;
-  status: 'True' | 'False' | 'Unknown';
-  reason?: string;
-  message?: string;
-  lastTransitionTime?: string;
-}
-
-export interface ContainerProbe {
-  httpGet?: { path?: string; port: number | string; scheme?: 'HTTP' | 'HTTPS' };
-}
-
-export interface Container {
-  name: string;
+export type WorkloadCondition = Wire<models.V1PodCondition>;
+export type Container = Wire<models.V1Container>;
+export type ContainerState = Wire<models.V1ContainerState>;
+/** The image is optional, so that a cache can leave it out. */
+export type ContainerStatus = Omit<Wire<models.V1ContainerStatus>, 'image' | 'imageID'> & {
   image?: string;
-  env?: { name: string; value?: string }[];
-  ports?: { name?: string; containerPort: number }[];
-  readinessProbe?: ContainerProbe;
-  livenessProbe?: ContainerProbe;
-  /** `Always` on an init container makes it a sidecar. */
-  restartPolicy?: string;
-}
-
-export interface ContainerState {
-  waiting?: { reason?: string; message?: string };
-  running?: { startedAt?: string };
-  terminated?: { exitCode: number; reason?: string };
-}
-
-export interface ContainerStatus {
-  name: string;
-  ready: boolean;
-  restartCount: number;
-  state?: ContainerState;
-  lastState?: ContainerState;
-}
-
-export interface PodSpec {
-  initContainers?: Container[];
-  containers: Container[];
-  restartPolicy?: 'Always' | 'OnFailure' | 'Never';
-}
-
-export interface PodStatus {
-  phase?: 'Pending' | 'Running' | 'Succeeded' | 'Failed' | 'Unknown';
-  podIP?: string;
-  conditions?: WorkloadCondition[];
-  initContainerStatuses?: ContainerStatus[];
+  imageID?: string;
+};
+export type PodSpec = Wire<models.V1PodSpec>;
+export type PodStatus = Omit<
+  Wire<models.V1PodStatus>,
+  'containerStatuses' | 'initContainerStatuses'
+> & {
   containerStatuses?: ContainerStatus[];
-}
-
-export interface PodTemplate {
-  metadata?: { labels?: Record<string, string> };
-  spec: PodSpec;
-}
+  initContainerStatuses?: ContainerStatus[];
+};
+export type PodTemplate = Wire<models.V1PodTemplateSpec> & { spec: PodSpec };
 
 export interface Pod extends NamespacedObject {
   apiVersion: 'v1';

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { pathToFileURL } from 'node:url';
+import { build, type Plugin } from 'esbuild';
 
 export async function buildLibraries(): Promise<void> {
   await buildCode();
@@ -13,6 +14,8 @@ async function buildCode(): Promise<void> {
     dependencies: Record<string, string>;
     exports: Record<string, string | { default: string }>;
   };
+  const plugin = pathToFileURL('scripts/kubeconfig-only.mjs').href;
+  const { kubeconfigOnly } = (await import(plugin)) as { kubeconfigOnly: Plugin };
   const { metafile } = await build({
     entryPoints: Object.values(exports).flatMap((entry) =>
       typeof entry === 'string' ? [] : [entry.default.replace('dist/', '').replace(/js$/, 'ts')],
@@ -20,6 +23,7 @@ async function buildCode(): Promise<void> {
     outbase: 'libs',
     outdir: 'dist/libs',
     external: Object.keys(dependencies),
+    plugins: [kubeconfigOnly],
     bundle: true,
     splitting: true,
     platform: 'node',
@@ -28,7 +32,9 @@ async function buildCode(): Promise<void> {
     metafile: true,
     logLevel: 'warning',
   });
-  const stray = Object.keys(metafile.inputs).find((file) => file.includes('node_modules/'));
+  const stray = Object.keys(metafile.inputs).find((file) =>
+    /node_modules\/(?!@kubernetes\/client-node\/)/.test(file),
+  );
   if (stray) throw new Error(`A library imports ${stray}: move its package to "dependencies"`);
 }
 

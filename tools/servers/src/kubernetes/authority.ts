@@ -47,6 +47,24 @@ export class Authority {
     this.#key = key;
   }
 
+  /** An authority that this one has signed. */
+  async intermediate(): Promise<Authority> {
+    const { publicKey, privateKey } = await newKeys();
+    const certificate = await x509.X509CertificateGenerator.create({
+      subject: 'CN=keelson-test-intermediate',
+      issuer: this.#subject,
+      publicKey,
+      signingKey: this.#key,
+      ...validity(),
+      signingAlgorithm: algorithm,
+      extensions: [
+        new x509.BasicConstraintsExtension(true, undefined, true),
+        new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
+      ],
+    });
+    return new Authority(certificate, privateKey);
+  }
+
   /** For a server that answers to these host names and IP addresses. */
   serverCertificate(hosts: readonly string[]): Promise<KeyPair> {
     const names = hosts.map(

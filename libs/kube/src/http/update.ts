@@ -1,6 +1,7 @@
 import type { CallOptions, Client } from './client.ts';
-import { copyJson, mergePatch } from './merge-patch.ts';
-import type { Kind, KubeObject, Stored } from './object.ts';
+import { copyJson } from '../objects/json.ts';
+import { mergePatch } from '../objects/merge-patch.ts';
+import type { Kind, KubeObject, Stored } from '../objects/object.ts';
 
 /**
  * Lets `change` edit a copy, and sends the difference, or nothing. If the object has changed since

@@ -3,8 +3,8 @@ import { createServer as createTlsServer } from 'node:https';
 import { connect, createServer } from 'node:net';
 import { Authority } from '@keelson/servers';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Client } from './index.ts';
-import { listen } from './scripted-server.fixture.ts';
+import { Client } from '../index.ts';
+import { listen } from '../http/scripted-server.fixture.ts';
 
 function clientOf(cluster, options) {
   const client = new Client({ cluster, user: {} }, options);

@@ -1,25 +1,10 @@
-export interface OwnerReference {
-  apiVersion: string;
-  kind: string;
-  name: string;
-  uid: string;
-  controller?: boolean;
-  blockOwnerDeletion?: boolean;
-}
+import type { V1ObjectMeta, V1OwnerReference } from '@kubernetes/client-node';
+import type { Wire } from './built-in.ts';
 
-export interface ObjectMeta {
+export type OwnerReference = Wire<V1OwnerReference>;
+
+export interface ObjectMeta extends Wire<V1ObjectMeta> {
   name: string;
-  namespace?: string;
-  uid?: string;
-  resourceVersion?: string;
-  generation?: number;
-  creationTimestamp?: string;
-  deletionTimestamp?: string;
-  deletionGracePeriodSeconds?: number;
-  labels?: Record<string, string>;
-  annotations?: Record<string, string>;
-  finalizers?: string[];
-  ownerReferences?: OwnerReference[];
 }
 
 /** An object as the API server sends it: plain JSON, with times as strings. */

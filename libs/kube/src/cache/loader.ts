@@ -1,7 +1,7 @@
 import { type RuntimeContext, stateKey } from '@keelson/tasks';
 import type { Cache } from './cache.ts';
-import type { Client, ListOptions } from './client.ts';
-import type { Kind, KubeObject, ObjectRef, Stored } from './object.ts';
+import type { Client, ListOptions } from '../http/client.ts';
+import type { Kind, KubeObject, ObjectRef, Stored } from '../objects/object.ts';
 import type { View } from './view.ts';
 
 type Method = 'get' | 'list' | 'lookup' | 'live.get' | 'live.list';

@@ -9,9 +9,10 @@ import {
   setCondition,
   shortHash,
   truncate,
-} from './index.ts';
-import { copyJson, mergePatch } from './merge-patch.ts';
-import { resourcePath } from './resource-path.ts';
+} from '../index.ts';
+import { copyJson } from './json.ts';
+import { mergePatch } from './merge-patch.ts';
+import { resourcePath } from '../http/resource-path.ts';
 
 describe('a merge patch', () => {
   it.each([
@@ -20,6 +21,8 @@ describe('a merge patch', () => {
     [{ a: [1, 2] }, { a: [1] }, { a: [1] }],
     [{ a: 1 }, { a: undefined, b: {} }, { a: null, b: {} }],
     [{ constructor: 'x' }, {}, { constructor: null }],
+    [{ a: [{ valueOf: 'x' }] }, { a: [{ valueOf: 'y' }] }, { a: [{ valueOf: 'y' }] }],
+    [{}, { ['__proto__']: 'x' }, { ['__proto__']: 'x' }],
   ])('from %j to %j is %j', (from, to, expected) => {
     expect(mergePatch(from, to)).toEqual(expected);
   });

@@ -1,14 +1,14 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { asError, backoffMs, type Logger } from '@keelson/tasks';
-import { ApiError } from './api-error.ts';
-import type { Client, ListOptions, Written } from './client.ts';
-import { copyJson } from './merge-patch.ts';
-import { type Kind, keyOf, resourceName, type Stored } from './object.ts';
+import { ApiError } from '../http/api-error.ts';
+import type { Client, ListOptions, Written } from '../http/client.ts';
+import { copyJson } from '../objects/json.ts';
+import { type Kind, keyOf, resourceName, type Stored } from '../objects/object.ts';
 import { isNewer, OwnWrites } from './own-writes.ts';
-import { matchesSelector } from './selector.ts';
+import { matchesSelector } from '../objects/selector.ts';
 import type { Change, Store } from './store.ts';
-import { ConnectionError } from './transport.ts';
-import type { WatchEvent } from './watch-stream.ts';
+import { ConnectionError } from '../http/transport.ts';
+import type { WatchEvent } from '../http/watch-stream.ts';
 
 export interface InformerOptions<Cached extends Stored> {
   readonly client: Client;

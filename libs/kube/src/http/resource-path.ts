@@ -1,4 +1,4 @@
-import { groupOf, type Kind } from './object.ts';
+import { groupOf, type Kind } from '../objects/object.ts';
 
 interface Target {
   readonly namespace?: string | undefined;

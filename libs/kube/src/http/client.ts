@@ -1,9 +1,15 @@
 import { asError } from '@keelson/tasks';
 import { isNotFound, isStale } from './api-error.ts';
-import type { Connection } from './kubeconfig.ts';
-import { type Kind, type KubeObject, type ObjectRef, resourceName, type Stored } from './object.ts';
+import type { Connection } from '../config/kubeconfig.ts';
+import {
+  type Kind,
+  type KubeObject,
+  type ObjectRef,
+  resourceName,
+  type Stored,
+} from '../objects/object.ts';
 import { isPathSegment, type Query, resourcePath } from './resource-path.ts';
-import { formatSelector, type LabelSelector } from './selector.ts';
+import { formatSelector, type LabelSelector } from '../objects/selector.ts';
 import { type ApiRequest, Transport, type TransportOptions } from './transport.ts';
 import { readWatch, type WatchEvent } from './watch-stream.ts';
 

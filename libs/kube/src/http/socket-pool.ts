@@ -4,8 +4,8 @@ import { checkServerIdentity, createSecureContext, type ConnectionOptions } from
 import { urlToHttpOptions } from 'node:url';
 import { HttpProxyAgent, HttpsProxyAgent } from 'hpagent';
 import { SocksProxyAgent } from 'socks-proxy-agent';
-import type { Credentials } from './credentials.ts';
-import type { ClusterEntry } from './kubeconfig-entries.ts';
+import type { Credentials } from '../config/credentials.ts';
+import type { ClusterEntry } from '../config/kubeconfig-entries.ts';
 
 // Idle sockets go after a minute, before the API server's 90 s would close one under a request.
 const KEEP_ALIVE = { keepAlive: true, keepAliveMsecs: 30_000, timeout: 60_000 };
@@ -21,7 +21,8 @@ export class SocketPool {
     const server = new URL(cluster.server);
     const { protocol, hostname, port } = urlToHttpOptions(server);
     const proxy = cluster['proxy-url'];
-    const certifiedName = [cluster['tls-server-name'], hostname].find(Boolean) ?? '';
+    const { ca, cert, key, servername, rejectUnauthorized = true } = identity;
+    const certifiedName = servername ?? hostname ?? '';
     this.identity = identity;
     this.#agent = agentFor(server, proxy);
     this.#pathPrefix = server.pathname.replace(/\/$/, '');
@@ -30,9 +31,10 @@ export class SocketPool {
       hostname,
       port: port ? Number(port) : undefined,
       agent: this.#agent,
-      secureContext: createSecureContext(identity),
-      rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
-      ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
+      // As in Go, an authority is trusted as it is given, even if it is an intermediate one.
+      secureContext: createSecureContext({ ca, cert, key, allowPartialTrustChain: true }),
+      rejectUnauthorized,
+      ...(servername && { servername }),
       // The SOCKS agent hides an IP address from TLS, which would then ask for "localhost".
       ...(proxy?.startsWith('socks') && {
         checkServerIdentity: (_, certificate) => checkServerIdentity(certifiedName, certificate),

@@ -1,4 +1,4 @@
-import { keyOf, type Stored } from './object.ts';
+import { keyOf, type Stored } from '../objects/object.ts';
 
 /** An addition has only `current`, and a deletion only `previous`: its last known state. */
 export interface Change<T> {

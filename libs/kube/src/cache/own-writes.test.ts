@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { ConfigMap } from './cluster.fixture.ts';
+import { ConfigMap } from '../cluster.fixture.ts';
 import { at, cacheOf, ref, waitFor } from './scripted-cache.fixture.ts';
 
 const patchUnder = (resourceVersion) => (client) =>

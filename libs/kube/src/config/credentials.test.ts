@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Authority, eventually } from '@keelson/servers';
-import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
-import { Client } from './index.ts';
-import { scriptedServer } from './scripted-server.fixture.ts';
+import { afterAll, afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Client } from '../index.ts';
+import { scriptedServer } from '../http/scripted-server.fixture.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'keelson-credentials-'));
 afterAll(() => rmSync(directory, { recursive: true }));
@@ -23,6 +25,35 @@ async function signedInAs(user) {
   const client = new Client({ cluster: { server }, user });
   return (call) => client.getPath('/', call);
 }
+
+it.each([
+  [{}, 'none'],
+  [{ token: 'a' }, 'Bearer a'],
+  [{ username: 'a', password: 'b' }, 'Basic YTpi'],
+  [{ username: 'a' }, 'Basic YTo='],
+  [{ username: 'a', token: 'b' }, 'Bearer b'],
+])('the user %j signs in with %s', async (user, expected) => {
+  expect(await (await signedInAs(user))()).toBe(expected);
+});
+
+it('an intermediate authority is trusted without its root, and its sibling is not', async () => {
+  const root = await Authority.create();
+  const [issuer, sibling] = [await root.intermediate(), await root.intermediate()];
+  const server = createServer(await issuer.serverCertificate(['127.0.0.1']), (_, response) =>
+    response.end('"hello"'),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  const trusting = ({ cert }) => {
+    const cluster = {
+      server: `https://127.0.0.1:${server.address().port}`,
+      'certificate-authority-data': btoa(cert),
+    };
+    return new Client({ cluster, user: {} }).getPath('/');
+  };
+  expect(await trusting(issuer)).toBe('hello');
+  await expect(trusting(sibling)).rejects.toThrow('certificate-authority');
+});
 
 describe('a credential plugin', () => {
   const plugin = (script) => ({ exec: { command: process.execPath, args: ['-e', script] } });

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { asError, type Logger } from '@keelson/tasks';
-import type { CallOptions, Client, Written } from './client.ts';
+import type { CallOptions, Client, Written } from '../http/client.ts';
 import { type CacheProblem, Informer } from './informer.ts';
 import {
   type Kind,
@@ -9,7 +9,7 @@ import {
   type ObjectRef,
   resourceName,
   type Stored,
-} from './object.ts';
+} from '../objects/object.ts';
 import { type Change, Store } from './store.ts';
 import type { View } from './view.ts';
 
@@ -152,9 +152,7 @@ function prepare<Cached extends Stored>(
   object: Stored,
   copy = (lean: Stored): Stored => lean,
 ): Cached {
-  const { managedFields, ...metadata } = object.metadata as Stored['metadata'] & {
-    managedFields?: unknown;
-  };
+  const { managedFields, ...metadata } = object.metadata;
   const { apiVersion, kind } = object;
   const lean = copy(view.metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata });
   return deepFreeze(view.transform ? view.transform(lean) : (lean as Cached));

@@ -1,5 +1,5 @@
-import { keyOf, type Stored } from './object.ts';
-import type { WatchEvent } from './watch-stream.ts';
+import { keyOf, type Stored } from '../objects/object.ts';
+import type { WatchEvent } from '../http/watch-stream.ts';
 
 interface Expectation {
   /** Of our write; for a deletion, the last that we knew. */

@@ -1,5 +1,5 @@
-import type { ListOptions } from './client.ts';
-import type { Kind, KubeObject, Stored } from './object.ts';
+import type { ListOptions } from '../http/client.ts';
+import type { Kind, KubeObject, Stored } from '../objects/object.ts';
 
 /**
  * Which objects of a kind to cache, and in what form. A cluster keeps one cache per view, by

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { asError } from '@keelson/tasks';
 import { ApiError } from './api-error.ts';
-import type { Stored } from './object.ts';
+import type { Stored } from '../objects/object.ts';
 import { ConnectionError } from './transport.ts';
 
 export interface WatchEvent<T = Stored> {

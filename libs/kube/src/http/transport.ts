@@ -2,8 +2,9 @@ import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:h
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError } from './api-error.ts';
-import { type Credentials, CredentialSource } from './credentials.ts';
-import type { Connection } from './kubeconfig.ts';
+import { CredentialSource } from '../config/credential-source.ts';
+import type { Credentials } from '../config/credentials.ts';
+import type { Connection } from '../config/kubeconfig.ts';
 import { SocketPool } from './socket-pool.ts';
 
 export interface ApiRequest {

@@ -1,8 +1,8 @@
 import { createContext } from '@keelson/tasks';
 import { expect, onTestFinished, vi } from 'vitest';
-import { ConfigMap } from './cluster.fixture.ts';
-import { Cluster } from './index.ts';
-import { scriptedServer } from './scripted-server.fixture.ts';
+import { ConfigMap } from '../cluster.fixture.ts';
+import { Cluster } from '../index.ts';
+import { scriptedServer } from '../http/scripted-server.fixture.ts';
 
 export const ref = { namespace: 'team', name: 'a' };
 export const at = (version, uid = 'first') => ({
