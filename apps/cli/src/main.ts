@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { agentRole } from './commands/agent-role.ts';
 import { bundle } from './commands/bundle.ts';
 import { plan } from './commands/plan.ts';
 import { request } from './commands/request.ts';
@@ -24,4 +25,4 @@ const program = new Command('keelson')
   )
   .enablePositionalOptions();
 
-await runProgram(program, [tap, status, request, bundle, plan, topology, run]);
+await runProgram(program, [tap, status, request, bundle, plan, agentRole, topology, run]);

@@ -1,25 +1,12 @@
-# Has the External Secrets Operator, on the hub, make a source that holds one Secret's manifest.
+# Put this among a bundle's manifests. The External Secrets Operator on each cluster then makes the
+# Secret `database`, so the password is never in git or on the hub.
 apiVersion: external-secrets.io/v1
 kind: ExternalSecret
 metadata:
-  name: shop-secrets
-  namespace: platform
+  name: database
 spec:
   secretStoreRef: { kind: ClusterSecretStore, name: vault }
+  target: { name: database }
   data:
     - secretKey: password
       remoteRef: { key: shop/database, property: password }
-  target:
-    name: shop-secrets
-    template:
-      metadata:
-        labels: { keelson.dev/source: 'true' }
-      data:
-        # In base64, so that no character of the password can be read as YAML.
-        database.yaml: |
-          apiVersion: v1
-          kind: Secret
-          metadata:
-            name: database
-          data:
-            password: "{{ .password | b64enc }}"

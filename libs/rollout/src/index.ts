@@ -8,3 +8,5 @@ export { HASH_ANNOTATION } from './release/entry.ts';
 export { loadRelease, releaseOf, type Release } from './release/release.ts';
 export { readSources, sourceDigest, type GetSource, type Source } from './release/sources.ts';
 export { rehearse, rehearseRemoval, type Rehearsal } from './cluster/rehearsal.ts';
+export { agentRightsNote, AGGREGATE_TO_WORK_LABEL, missingRights } from './release/agent-rights.ts';
+export { isTestHook } from './release/hooks.ts';

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { describe, it, type TestContext } from 'vitest';
+import { parse } from 'yaml';
 import { keelsonFor } from '../keelson.fixture.ts';
 
 const FLAGS = ['-n', 'platform', '--default-namespace', 'shop', '--placement', 'production'];
@@ -25,10 +26,11 @@ kind: WorkBundle
 metadata: { name: shop, namespace: platform }
 spec:
   defaultNamespace: shop
+  allowPlainTextSecrets: true
   suspend: yes # until Monday
   targets: { placementRef: { name: old }, maxRemovals: 3 }
   manifests:
-    - { apiVersion: v1, kind: Widget, metadata: { name: inline }, mode: 0644, text: '0644' }
+    - { apiVersion: a.io/v1, kind: Widget, metadata: { name: inline }, mode: 0644, text: '0644' }
   manifestsFrom:
     - secretRef: { name: shop-secrets } # from the vault
 ---
@@ -125,6 +127,52 @@ describe.concurrent('keelson bundle', () => {
   });
 });
 
+describe.concurrent('the output of keelson bundle', () => {
+  it('pins each source, so that one which differs is refused', async (context) => {
+    const { at, run } = setUp(context, { 'in.yaml': object('a', 'ConfigMap', 'data: {k: good}') });
+    const { stdout } = await run('bundle', 'shop', '-f', at('in.yaml'), ...FLAGS);
+    writeFileSync(at('good.yaml'), stdout);
+    writeFileSync(at('swapped.yaml'), stdout.replace('good', 'evil'));
+    const plan = (file: string) => run('plan', '-f', at(file), '--offline');
+    context.expect((await plan('good.yaml')).code).toBe(0);
+    context.expect((await plan('swapped.yaml')).stderr).toContain('its sha256');
+  });
+
+  it('allows plain text Secrets only with --include-secrets', async (context) => {
+    const { at, run } = setUp(context, { 'in.yaml': object('a') });
+    const args = ['-f', at('in.yaml')];
+    const { stdout } = await run('bundle', 'shop', ...args, ...FLAGS);
+    context.expect(stdout).not.toContain('allowPlainTextSecrets');
+    writeFileSync(at('shop.yaml'), stdout);
+    await run('bundle', ...args, '--include-secrets', '--refresh', at('shop.yaml'));
+    context.expect(readFileSync(at('shop.yaml'), 'utf8')).toContain('allowPlainTextSecrets: true');
+  });
+
+  it('does not change with the random name of a test hook', async (context) => {
+    const chart = (name: string) =>
+      `${object('a')}---\n${object(name, 'Secret', '  annotations: {helm.sh/hook: test}')}`;
+    const { at, run } = setUp(context, { 'one.yaml': chart('x7k'), 'two.yaml': chart('p2q') });
+    const [one, two] = await Promise.all(
+      ['one.yaml', 'two.yaml'].map((file) => run('bundle', 'shop', '-f', at(file), ...FLAGS)),
+    );
+    context.expect(one).toMatchObject({ code: 0, stdout: two.stdout });
+    context.expect(one.stderr).toContain('will not run: Secret x7k (test)');
+  });
+});
+
+describe.concurrent('keelson agent-role', () => {
+  it('prints the role for the kinds that a stock agent lacks', async (context) => {
+    const { at, run } = setUp(context, { 'shop.yaml': BY_HAND });
+    const { stdout, stderr } = await run('agent-role', '-f', at('shop.yaml'));
+    context.expect(parse(stdout)).toMatchObject({
+      kind: 'ClusterRole',
+      metadata: { labels: { 'open-cluster-management.io/aggregate-to-work': 'true' } },
+      rules: [{ resources: ['widgets'], verbs: ['get', 'create', 'patch', 'delete'] }],
+    });
+    context.expect(stderr).toContain('no CRD for Widget: check that its plural is widgets');
+  });
+});
+
 describe.concurrent('keelson plan --offline', () => {
   it('exits with 2 for a manifest that no work can hold', async (context) => {
     const { at, run } = setUp(context, { 'shop.yaml': BY_HAND });
@@ -138,7 +186,7 @@ describe.concurrent('keelson plan --offline', () => {
   it.for([
     [
       BY_HAND.replace('stringData: {a:', 'stringData: {a: ]'),
-      'shop.yaml, document 2, line 17: not valid YAML',
+      'shop.yaml, document 2, line 18: not valid YAML',
     ],
     [
       BY_HAND.replace('suspend: yes', 'suspend: later'),

@@ -74,8 +74,8 @@ function withSpec(
   } else {
     set(list, added);
   }
-  const { defaultNamespace, targets } = overrides;
-  if (defaultNamespace) set(['spec', 'defaultNamespace'], defaultNamespace);
+  const { targets, ...fields } = overrides;
+  for (const [field, value] of Object.entries(fields)) set(['spec', field], value);
   for (const field of targets ? (['placementRef', 'clusterSelector'] as const) : []) {
     if (targets?.[field]) set(['spec', 'targets', field], targets[field]);
     else document.deleteIn(['spec', 'targets', field]);

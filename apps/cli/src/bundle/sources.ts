@@ -4,7 +4,7 @@ import type { Manifest } from '@keelson/api-ocm';
 import type { KubeObject, NamespacedObject } from '@keelson/kube';
 import { MAX_BUNDLE_BYTES, toYaml } from '@keelson/manifests';
 import { describeId, digest, idOf, inApplyOrder, summarizeManifest } from '@keelson/manifestwork';
-import type { Source } from '@keelson/rollout';
+import { type Source, sourceDigest } from '@keelson/rollout';
 import { note } from '../terminal.ts';
 
 export type SourceRef = NonNullable<WorkBundleSpec['manifestsFrom']>[number];
@@ -61,8 +61,11 @@ export function sourcesFor(
   });
 }
 
-export function refTo({ kind, metadata: { name } }: Source): SourceRef {
-  return kind === 'Secret' ? { secretRef: { name } } : { configMapRef: { name } };
+/** The digest keeps out another source that is given the same name. */
+export function refTo(source: Source): SourceRef {
+  const { name } = source.metadata;
+  const ref = source.kind === 'Secret' ? { secretRef: { name } } : { configMapRef: { name } };
+  return { ...ref, sha256: sourceDigest(source) };
 }
 
 /** Whether `keelson bundle` would have given a source of this bundle that name. */

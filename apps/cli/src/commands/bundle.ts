@@ -2,7 +2,7 @@ import { WorkBundle, type WorkBundleSpec } from '@keelson/api-keelson';
 import { isNamespaceName, type LabelSelector } from '@keelson/kube';
 import { type LocatedManifest, ManifestReader } from '@keelson/manifests';
 import { describeId, idOf } from '@keelson/manifestwork';
-import { readSources, releaseOf, type Source } from '@keelson/rollout';
+import { isTestHook, readSources, releaseOf, type Source } from '@keelson/rollout';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { readBundleFile } from '../bundle/bundle-file.ts';
 import { inputFiles } from '../bundle/input-files.ts';
@@ -38,9 +38,11 @@ function specFrom({
   placement,
   clusterSelector,
   defaultNamespace,
+  includeSecrets,
 }: BundleOptions): Partial<WorkBundleSpec> {
   return {
     ...(defaultNamespace && { defaultNamespace }),
+    ...(includeSecrets && { allowPlainTextSecrets: true }),
     ...(placement && { targets: { placementRef: { name: placement } } }),
     ...(clusterSelector && { targets: { clusterSelector } }),
   };
@@ -57,16 +59,18 @@ async function readManifests(
   if (found.length === 0) {
     throw new Error('The input holds no manifests: check the command that was to produce them');
   }
+  return found;
+}
+
+function checkNoSecret(found: readonly LocatedManifest[]): void {
   const secrets = found.filter(({ manifest }) => isSecret(manifest));
   const [secret] = secrets;
-  if (secret && !options.includeSecrets) {
-    const others = secrets.length > 1 ? ` and ${secrets.length - 1} more` : '';
-    throw new Error(
-      `${secret.origin}: the output would reveal ${describeId(idOf(secret.manifest))}${others}: ` +
-        'deliver Secrets through a secretRef that a secrets manager makes, or add --include-secrets',
-    );
-  }
-  return found;
+  if (!secret) return;
+  const others = secrets.length > 1 ? ` and ${secrets.length - 1} more` : '';
+  throw new Error(
+    `${secret.origin}: the output would reveal ${describeId(idOf(secret.manifest))}${others}: ` +
+      'deliver a reference that a secrets manager resolves on the cluster, such as an ExternalSecret, or add --include-secrets',
+  );
 }
 
 /** A bundle file that is kept in the folder it is made from would come to deliver itself. */
@@ -93,12 +97,15 @@ async function checkedSources(
 ): Promise<Source[]> {
   const reader = new ManifestReader();
   const found = await readManifests(options, reader);
+  // A test never runs, and its name is often random, which would rename its source at each render.
+  const shipped = found.filter(({ manifest }) => !isTestHook(manifest));
+  if (!options.includeSecrets) checkNoSecret(shipped);
   checkNotItself(found, metadata);
   const inline = await readSources({ manifests: spec.manifests }, () => undefined, reader);
   const { skippedHooks } = await releaseOf(spec, [...found, ...inline]);
   for (const hook of skippedHooks) note(`This hook will not run: ${hook}`);
   return sourcesFor(
-    found.map(({ manifest }) => manifest),
+    shipped.map(({ manifest }) => manifest),
     metadata,
     options.gzip ?? false,
   );
@@ -157,7 +164,10 @@ export const bundle = new Command('bundle')
       .argParser(parseSelector)
       .conflicts('placement'),
   )
-  .option('--include-secrets', 'Allow Secrets, which anyone who sees the output can then read')
+  .option(
+    '--include-secrets',
+    "Allow Secrets, which anyone who sees the output, or the bundle's works, can then read",
+  )
   .option('--gzip', 'Compress the sources')
   .option('--refresh <file>', 'Replace the sources in this bundle file, and keep the rest of it')
   .addHelpText(

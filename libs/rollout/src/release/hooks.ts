@@ -20,6 +20,12 @@ export function hookOf({ metadata: { annotations } }: Manifest): Hook | undefine
   };
 }
 
+/** Only `helm test` would run it. */
+export function isTestHook({ metadata: { annotations } }: Manifest): boolean {
+  const named = annotations?.['helm.sh/hook']?.split(',');
+  return named?.every((name) => /^\s*test(-success|-failure)?\s*$/i.test(name)) === true;
+}
+
 const MAX_JOB_NAME = 63;
 const POST_SUFFIX = '-post';
 

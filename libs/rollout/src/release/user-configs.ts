@@ -1,4 +1,4 @@
-import type { ManifestConfig } from '@keelson/api-ocm';
+import type { ManifestConfig, UpdateStrategy } from '@keelson/api-ocm';
 import { type ManifestId, parseId } from '@keelson/manifestwork';
 
 /** The entries that the agent would match with an object, in order. For each setting the first wins. */
@@ -17,6 +17,16 @@ export function configsFor(
       // An object of an unknown kind may be cluster-scoped, whatever namespace it was given.
       (!target.namespace || matches(target.namespace, namespace)),
   );
+}
+
+/** The update strategy that these entries give an object, if any does. */
+export function chosenStrategyOf(
+  configs: readonly ManifestConfig[],
+  id: ManifestId,
+  plural: string,
+): UpdateStrategy['type'] {
+  const config = configsFor(configs, id, plural).find(({ updateStrategy }) => updateStrategy);
+  return config && (config.updateStrategy?.type ?? 'Update');
 }
 
 /** `*` stands for any text. */
