@@ -1,6 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { Cluster, type Kind, type KubeObject, loadConnection, type Stored } from '@keelson/kube';
-import type { ControlPlane, RunOptions, Servers } from '@keelson/servers';
+import {
+  type ControlPlane,
+  defaultControllers,
+  type RunOptions,
+  type Servers,
+} from '@keelson/servers';
 import type { Logger } from '@keelson/tasks';
 import { Admin } from './admin.ts';
 import { connectAs, type Identity, type IdentityOptions } from './identity.ts';
@@ -34,6 +39,7 @@ export class SandboxCluster extends Admin {
   readonly #caches: Cluster;
   readonly #stopping: AbortController;
   readonly #cleanUps: (() => unknown)[] = [];
+  readonly #controllers = new Set<string>();
   #namespaces = 0;
 
   constructor(plane: ControlPlane, { servers, watchdog, logger, natsUrl }: Surroundings) {
@@ -65,9 +71,15 @@ export class SandboxCluster extends Admin {
     return service;
   }
 
-  /** Call it after the installs: the garbage collector takes up to 30 s to notice a later CRD. */
-  async startControllers(controllers?: string[]): Promise<void> {
-    this.watchdog.guard(await this.plane.startControllerManager(controllers));
+  /**
+   * Starts those that are not running yet. Call it after the installs: the garbage collector takes
+   * up to 30 s to notice a later CRD.
+   */
+  async startControllers(controllers = defaultControllers): Promise<void> {
+    const missing = controllers.filter((name) => !this.#controllers.has(name));
+    if (missing.length === 0) return;
+    for (const name of missing) this.#controllers.add(name);
+    this.watchdog.guard(await this.plane.startControllerManager(missing));
   }
 
   connectAs(options: IdentityOptions): Promise<Identity> {

@@ -13,15 +13,16 @@ export const upstreamDir = configured ? resolve(configured) : undefined;
 /** Another project's CRDs. */
 export interface CrdSet {
   /** The manifests whose CRDs are installed when that project's real programs run. */
-  readonly real?: RealFile;
+  readonly real?: RealFile | readonly RealFile[];
   /** The real ones: a folder or file under `crds/` in the upstream folder. */
   readonly upstream?: string;
   /** What is installed when there is no upstream folder. */
   readonly small?: readonly object[];
 }
 
-export function sourcesOf({ real, upstream, small = [] }: CrdSet): readonly CrdSource[] {
-  if (real && isReal(projectOf(real))) return [realPath(real)];
+export function sourcesOf({ real = [], upstream, small = [] }: CrdSet): readonly CrdSource[] {
+  const files = [real].flat().filter((file) => isReal(projectOf(file)));
+  if (files.length > 0) return files.map(realPath);
   if (!upstreamDir || !upstream) return small;
   const path = resolve(upstreamDir, 'crds', upstream);
   if (existsSync(path)) return [path];

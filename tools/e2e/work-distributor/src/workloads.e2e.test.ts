@@ -1,6 +1,7 @@
 import { ConfigMap } from '@keelson/api-core';
 import { Job } from '@keelson/api-workloads';
 import { smallCrd } from '@keelson/sandbox';
+import { allowAgent } from '@keelson/sandbox/stand-ins/ocm';
 import { describe, it } from 'vitest';
 import { Cactus, configMap, hook, job, namespace, web, workload } from './manifests.fixture.ts';
 import { messageOf, tenant } from './tenant.fixture.ts';
@@ -48,6 +49,7 @@ describe.concurrent("a bundle's workloads", () => {
       plural: 'gadgets',
       namespaced: true,
     };
+    await allowAgent(world.hub, Gadget);
     const gadget = { apiVersion: 'example.com/v1', kind: 'Gadget', metadata: { name: 'one' } };
     await shop.install({
       defaultNamespace: 'new',
@@ -133,7 +135,7 @@ describe.concurrent("a bundle's workloads", () => {
     await shop.install(release('v1', 'v1'));
     await hub.delete(Job, a.at('migrate'));
     await hub.delete(ConfigMap, a.at('app'));
-    a.agent.resync();
+    await a.agent.resync();
     await hub.waitFor(ConfigMap, a.at('app'));
     await shop.upgrade(release('v1', 'v2'));
     expect([jobs, await a.value('app')]).toEqual([['migrate'], 'v2']);

@@ -26,6 +26,8 @@ export interface Webhook<T extends KubeObject> {
   readonly refused: Pick<KubeObject, 'metadata'> & { spec?: object };
 }
 
+export type Probe<T extends KubeObject> = Pick<Webhook<T>, 'kind' | 'refused'>;
+
 /** Serves a real validating webhook, which fails closed. Resolves once it is being called. */
 export async function serveWebhook<T extends KubeObject>(
   cluster: SandboxCluster,
@@ -69,7 +71,17 @@ export async function serveWebhook<T extends KubeObject>(
       },
     ],
   });
-  await cluster.until(`${cluster.name} calls ${name}`, () => isCalled(cluster, webhook));
+  await untilRefused(cluster, webhook);
+}
+
+/** Resolves once the API server calls a webhook, a stand-in or a real one, that refuses this. */
+export async function untilRefused<T extends KubeObject>(
+  cluster: SandboxCluster,
+  probe: Probe<T>,
+): Promise<void> {
+  await cluster.until(`${cluster.name} calls the webhook for ${probe.kind.plural}`, () =>
+    isCalled(cluster, probe),
+  );
 }
 
 async function review<T extends KubeObject>(webhook: Webhook<T>, body: string): Promise<object> {
@@ -85,7 +97,7 @@ async function review<T extends KubeObject>(webhook: Webhook<T>, body: string): 
 
 async function isCalled<T extends KubeObject>(
   { plane }: SandboxCluster,
-  { kind: { apiVersion, kind, plural }, refused }: Webhook<T>,
+  { kind: { apiVersion, kind, plural }, refused }: Probe<T>,
 ): Promise<boolean> {
   const path = `/apis/${apiVersion}/namespaces/default/${plural}?dryRun=All`;
   try {

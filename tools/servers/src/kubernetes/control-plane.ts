@@ -26,7 +26,7 @@ interface Settings extends ControlPlaneOptions {
   readonly authority: Authority;
 }
 
-const defaultControllers = [
+export const defaultControllers = [
   'garbage-collector-controller',
   'namespace-controller',
   'deployment-controller',

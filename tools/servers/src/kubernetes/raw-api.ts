@@ -5,10 +5,12 @@ import { text } from 'node:stream/consumers';
 
 export class ApiFailure extends Error {
   readonly status: number;
+  readonly body: string;
 
   constructor(requestLine: string, status: number, body: string) {
     super(`${requestLine} was answered with ${status}: ${body.slice(0, 2000)}`);
     this.status = status;
+    this.body = body;
   }
 }
 
@@ -59,8 +61,8 @@ export class RawApi {
     return this.#call('PATCH', path, body, contentType);
   }
 
-  delete<T = unknown>(path: string): Promise<T> {
-    return this.#call('DELETE', path);
+  delete<T = unknown>(path: string, options?: object): Promise<T> {
+    return this.#call('DELETE', path, options);
   }
 
   /**
@@ -112,16 +114,22 @@ export class RawApi {
     body?: unknown,
     contentType = 'application/json',
   ): Promise<IncomingMessage> {
+    const payload = body === undefined ? '' : JSON.stringify(body);
     const outgoing = request(this.#server + path, {
       method,
       agent: this.#agent,
       timeout: longestSilenceMs,
-      headers: { ...this.#headers, 'content-type': contentType },
+      headers: {
+        ...this.#headers,
+        'content-type': contentType,
+        // Without it, Node sends the body of a DELETE unframed.
+        'content-length': Buffer.byteLength(payload),
+      },
     });
     outgoing.on('timeout', () => outgoing.destroy(new Error(`${method} ${path} got no answer.`)));
     // An error after the headers also ends the response, and is reported there.
     outgoing.on('error', () => undefined);
-    outgoing.end(body === undefined ? undefined : JSON.stringify(body));
+    outgoing.end(payload);
     const [response] = (await once(outgoing, 'response')) as [IncomingMessage];
     const status = response.statusCode ?? 0;
     if (status >= 300) throw new ApiFailure(`${method} ${path}`, status, await text(response));

@@ -60,12 +60,14 @@ const workSpec = object({
 const appliedWorks = smallCrd(AppliedManifestWork);
 
 export const ocmAgentCrds: CrdSet = {
+  real: 'ocm/manifests/klusterlet.yaml',
   upstream: 'ocm/appliedmanifestworks.yaml',
   small: [appliedWorks],
 };
 
 /** Includes the agent's, so that a hub can also back managed clusters. */
 export const ocmHubCrds: CrdSet = {
+  real: ['ocm/manifests/hub.yaml', 'ocm/manifests/klusterlet.yaml'],
   upstream: 'ocm',
   small: [
     appliedWorks,

@@ -1,10 +1,22 @@
 import type { SandboxCluster } from '../../cluster.ts';
-import { type AgentOptions, WorkAgent } from './agent/work-agent.ts';
+import { isReal } from '../../real/folder.ts';
+import { StandInAgent } from './agent/work-agent.ts';
+import type { AgentOptions, WorkAgent } from './agent-api.ts';
 import { startPlacement } from './placement.ts';
-import { bindSet, type Membership, register, startRegistration } from './registration.ts';
+import { startRealAgent } from './real/agent.ts';
+import { startRealHub } from './real/hub.ts';
+import {
+  bindSet,
+  type Membership,
+  register,
+  reportAvailability,
+  startRegistration,
+} from './registration.ts';
+import { installKlusterlet } from './rights.ts';
 import { startWebhook } from './webhook.ts';
 
 export { ocmAgentCrds, ocmHubCrds } from './crds.ts';
+export { allowAgent } from './rights.ts';
 export type { WorkAgent };
 
 export interface Ocm {
@@ -18,21 +30,53 @@ export interface Ocm {
   bind(namespace: string, clusterSet?: string): Promise<void>;
 }
 
-/** Stand-ins for the hub side of Open Cluster Management. */
+/** Open Cluster Management, real or as stand-ins. Registration is always a stand-in. */
 export async function startOcm(
   hub: SandboxCluster,
   { manifestLimit = 512_000 }: { manifestLimit?: number } = {},
 ): Promise<Ocm> {
   await Promise.all([
-    startWebhook(hub, manifestLimit),
     startRegistration(hub),
-    startPlacement(hub),
+    isReal('ocm')
+      ? startRealHub(hub, manifestLimit)
+      : Promise.all([startWebhook(hub, manifestLimit), startPlacement(hub)]),
   ]);
   return {
-    async join(name, cluster, options = {}) {
-      await register(hub, name, options);
-      return WorkAgent.start(hub, name, cluster, options);
-    },
+    join: (name, cluster, options = {}) => join(hub, name, cluster, options),
     bind: (namespace, clusterSet = 'default') => bindSet(hub, namespace, clusterSet),
+  };
+}
+
+async function join(
+  hub: SandboxCluster,
+  name: string,
+  cluster: SandboxCluster,
+  options: Membership & AgentOptions,
+): Promise<WorkAgent> {
+  const prefix = options.shared ? `${name}-` : '';
+  await Promise.all([
+    register(hub, name, options),
+    installKlusterlet(cluster),
+    cluster.ensureNamespace(`${prefix}default`),
+  ]);
+  const settings = { ...options, hub, name, cluster, prefix };
+  const agent = await (isReal('ocm') ? startRealAgent(settings) : StandInAgent.start(settings));
+  let resume: (() => void) | undefined;
+  return {
+    name,
+    cluster,
+    namespaceOf: (namespace) => prefix + namespace,
+    hold: (matches) => agent.hold(matches),
+    resync: () => agent.resync(),
+    stop: () => agent.stop(),
+    async disconnect() {
+      resume ??= agent.hold();
+      await reportAvailability(hub, name, 'Unknown');
+    },
+    async reconnect() {
+      await reportAvailability(hub, name, 'True');
+      resume?.();
+      resume = undefined;
+    },
   };
 }

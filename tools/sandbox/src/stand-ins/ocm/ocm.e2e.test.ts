@@ -2,15 +2,36 @@ import { ConfigMap } from '@keelson/api-core';
 import { ManifestWork, Placement, PlacementDecision } from '@keelson/api-ocm';
 import { Deployment, Job } from '@keelson/api-workloads';
 import { findCondition } from '@keelson/kube';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Sandbox, type SandboxCluster, startSandbox } from '../../index.ts';
-import { type Ocm, ocmHubCrds, startOcm } from './index.ts';
-import { configMap, crd, deployment, job, managedCluster } from './works.fixture.ts';
+import { describe, expect, it } from 'vitest';
+import { smallCrd } from '../../crds.ts';
+import { isReal } from '../../real/folder.ts';
+import { useSandbox } from '../../testing/index.ts';
+import { allowAgent, ocmHubCrds, startOcm } from './index.ts';
+import { AGENT_ACCOUNT, STOCK_RULES } from './rights.ts';
+import {
+  configMap,
+  crd,
+  deployment,
+  job,
+  managedCluster,
+  WebhookConfiguration,
+  webhookConfiguration,
+} from './works.fixture.ts';
+
+// These run on the real programs too, and so hold the stand-ins to them.
 
 const LIMIT = 20_000;
-let sandbox: Sandbox<'hub'>;
-let hub: SandboxCluster;
-let ocm: Ocm;
+const Gizmo = { apiVersion: 'example.com/v1', kind: 'Gizmo', plural: 'gizmos', namespaced: true };
+let hub, ocm;
+
+const crds = [ocmHubCrds, { small: [smallCrd(Gizmo)] }];
+useSandbox({ clusters: { hub: { crds } }, audit: false }, async (world) => {
+  ({ hub } = world);
+  [ocm] = await Promise.all([
+    startOcm(hub, { manifestLimit: LIMIT }),
+    hub.startControllers(['garbage-collector-controller', 'clusterrole-aggregation-controller']),
+  ]);
+});
 
 const join = (name, options?) => managedCluster(hub, ocm, name, options);
 const config = (resource, name, settings) => ({
@@ -31,13 +52,6 @@ const errorOf = (work, ordinal) =>
     work.status.resourceStatus.manifests[ordinal].conditions,
     'Applied',
   ).message;
-
-beforeAll(async () => {
-  sandbox = await startSandbox({ clusters: { hub: { crds: [ocmHubCrds] } }, audit: false });
-  ({ hub } = sandbox.clusters);
-  ocm = await startOcm(hub, { manifestLimit: LIMIT });
-});
-afterAll(() => sandbox?.stop());
 
 describe.concurrent('the webhook', () => {
   it('takes a work of exactly the limit, as the API server encodes it, and not a byte more', async () => {
@@ -115,28 +129,32 @@ describe.concurrent('the work agent', () => {
     );
   });
 
-  it('reports a new generation as applied and available while the feedback is still old', async () => {
-    const { agent, settle, ref } = await join('lagging', { feedbackLagMs: 1500 });
-    const path = '.metadata.annotations.example\\.com/version';
-    const rules = config('deployments', 'web', {
-      feedbackRules: [{ type: 'JSONPaths', jsonPaths: [{ name: 'version', path }] }],
-    });
-    const version = ({ status }) =>
-      status.resourceStatus.manifests[0].statusFeedback.values?.[0].fieldValue.string;
-    const history = [];
-    const stop = await hub.plane.api.watch(
-      `/apis/${ManifestWork.apiVersion}/namespaces/${agent.name}/manifestworks`,
-      ({ object }) => history.push(object),
-    );
-    await settle('web', [deployment('v1')], rules);
-    await hub.waitFor(ManifestWork, ref('web'), (work) => version(work) === 'v1');
-    await settle('web', [deployment('v2')], rules);
-    await hub.until('the feedback has caught up', () => version(history.at(-1)) === 'v2');
-    stop();
-    const looksCurrent = ({ status }) =>
-      status?.conditions.every((each) => each.status === 'True' && each.observedGeneration === 2);
-    expect(history.filter(looksCurrent).map(version)).toEqual(['v1', 'v2']);
-  });
+  // The real agent has this gap too, but only when it loses a race with itself.
+  it.runIf(!isReal('ocm'))(
+    'reports a new generation as applied and available while the feedback is still old',
+    async () => {
+      const { agent, settle, ref } = await join('lagging', { feedbackLagMs: 1500 });
+      const path = '.metadata.annotations.example\\.com/version';
+      const rules = config('deployments', 'web', {
+        feedbackRules: [{ type: 'JSONPaths', jsonPaths: [{ name: 'version', path }] }],
+      });
+      const version = ({ status }) =>
+        status.resourceStatus.manifests[0].statusFeedback.values?.[0].fieldValue.string;
+      const history = [];
+      const stop = await hub.plane.api.watch(
+        `/apis/${ManifestWork.apiVersion}/namespaces/${agent.name}/manifestworks`,
+        ({ object }) => history.push(object),
+      );
+      await settle('web', [deployment('v1')], rules);
+      await hub.waitFor(ManifestWork, ref('web'), (work) => version(work) === 'v1');
+      await settle('web', [deployment('v2')], rules);
+      await hub.until('the feedback has caught up', () => version(history.at(-1)) === 'v2');
+      stop();
+      const looksCurrent = ({ status }) =>
+        status?.conditions.every((each) => each.status === 'True' && each.observedGeneration === 2);
+      expect(history.filter(looksCurrent).map(version)).toEqual(['v1', 'v2']);
+    },
+  );
 
   it('stops applying a work once its Job has ended, even in failure', async () => {
     const { agent, put, settle, ref, at } = await join('complete');
@@ -150,7 +168,7 @@ describe.concurrent('the work agent', () => {
 
     await put('job', [job(), configMap('beside', 'new')], rules);
     await hub.waitForCondition(ManifestWork, ref('job'), { type: 'Complete' });
-    agent.resync();
+    await agent.resync();
     await settle('later', [configMap('later')]);
     expect((await hub.get(ConfigMap, at('beside'))).data.value).toBe('old');
   });
@@ -181,6 +199,112 @@ describe.concurrent('the work agent', () => {
     const executor = { subject: { type: 'ServiceAccount', serviceAccount } };
     const work = await settle('as', [configMap('a')], { executor }, 'False');
     expect(errorOf(work, 0)).toContain('not allowed');
+  });
+
+  it('has the rights of a stock klusterlet, and no others', async () => {
+    await join('rights');
+    const allowed = (rules) =>
+      rules.flatMap(({ apiGroups, resources, verbs }) =>
+        apiGroups.flatMap((group) =>
+          resources.flatMap((resource) => verbs.map((verb) => `${verb} ${resource}.${group}`)),
+        ),
+      );
+    const read = (path) => hub.plane.api.get(`/apis/rbac.authorization.k8s.io/v1/${path}`);
+    const bound = (await read('clusterrolebindings')).items
+      .filter(({ subjects }) => subjects?.some(({ name }) => name === AGENT_ACCOUNT.name))
+      .map(({ roleRef }) => roleRef.name);
+    expect(bound).toContain('admin');
+    const roles = await Promise.all(
+      bound.filter((name) => name !== 'admin').map((name) => read(`clusterroles/${name}`)),
+    );
+    const granted = allowed(roles.flatMap(({ rules }) => rules));
+    expect(new Set(granted.filter((right) => !right.includes('gizmos')))).toEqual(
+      new Set(allowed(STOCK_RULES)),
+    );
+  });
+
+  it('is refused a custom kind, and prunes nothing, until a role is aggregated to its own', async () => {
+    const { settle, at } = await join('widened');
+    await settle('work', [configMap('left')]);
+    const gizmo = {
+      apiVersion: Gizmo.apiVersion,
+      kind: 'Gizmo',
+      metadata: configMap('g').metadata,
+    };
+    const work = await settle('work', [gizmo], {}, 'False');
+    expect(errorOf(work, 0)).toMatch(
+      /^Failed to apply manifest: gizmos.example.com "g" is forbidden: User "system:serviceaccount:open-cluster-management-agent:klusterlet-work-sa" cannot get/,
+    );
+    expect(await hub.get(ConfigMap, at('left'))).toBeDefined();
+
+    await allowAgent(hub, Gizmo);
+    await hub.waitFor(Gizmo, at('g'));
+    await hub.waitForDeletion(ConfigMap, at('left'));
+  });
+
+  it('says nothing of a webhook configuration that it may not prune, which goes only with the work', async () => {
+    const { settle, ref, at } = await join('webhooks');
+    const { metadata } = webhookConfiguration;
+    await settle('work', [webhookConfiguration, configMap('beside'), configMap('staying')]);
+    await settle('work', [configMap('staying')]);
+    await hub.waitForDeletion(ConfigMap, at('beside'));
+    expect(await hub.get(WebhookConfiguration, metadata)).toBeDefined();
+
+    await hub.delete(ManifestWork, ref('work'));
+    await hub.waitForDeletion(ManifestWork, ref('work'));
+    await hub.waitForDeletion(WebhookConfiguration, metadata);
+  });
+
+  it('lets an executor write a role only with rights that the executor holds', async () => {
+    const { settle, at } = await join('escalation');
+    const { namespace } = at('');
+    for (const command of [
+      'create role writer --verb=get,create,update,patch,delete --resource=roles',
+      `create rolebinding writer --role=writer --serviceaccount=${namespace}:writer`,
+    ]) {
+      await hub.kubectl([...command.split(' '), '-n', namespace]);
+    }
+    const role = (name, apiGroup, resource) => ({
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'Role',
+      metadata: { namespace: 'default', name },
+      rules: [{ apiGroups: [apiGroup], resources: [resource], verbs: ['get'] }],
+    });
+    const serviceAccount = { namespace: 'default', name: 'writer' };
+    const executor = { subject: { type: 'ServiceAccount', serviceAccount } };
+    const roles = [role('held', 'rbac.authorization.k8s.io', 'roles'), role('more', '', 'secrets')];
+    const work = await settle('roles', roles, { executor }, 'False');
+    expect(errorOf(work, 0)).toBe('Apply manifest complete');
+    expect(errorOf(work, 1)).toContain('more, error: permission escalation');
+  });
+
+  it('between polls, reads an object again only if it is watched or its work changes', async () => {
+    const { settle, ref, at } = await join('slow', { statusSyncIntervalMs: 600_000 });
+    const feedbackRules = [{ type: 'JSONPaths', jsonPaths: [{ name: 'v', path: '.data.value' }] }];
+    const entry = (name, settings) => config('configmaps', name, settings).manifestConfigs;
+    const watched = { feedbackRules, feedbackScrapeType: 'Watch' };
+    const works = {
+      polled: entry('polled', { feedbackRules }),
+      overruled: [...entry('overruled', watched), ...entry('*', {})],
+      watched: entry('watched', watched),
+    };
+    const valueOf = ({ status }) =>
+      status.resourceStatus.manifests[0].statusFeedback?.values?.[0].fieldValue.string;
+    const reports = (name, value) =>
+      hub.waitFor(ManifestWork, ref(name), (work) => valueOf(work) === value);
+    for (const [name, manifestConfigs] of Object.entries(works)) {
+      await settle(name, [configMap(name)], { manifestConfigs });
+      await reports(name, 'v');
+    }
+    for (const name of Object.keys(works)) {
+      await hub.patch(ConfigMap, at(name), { data: { value: 'changed' } });
+    }
+    await reports('watched', 'changed');
+    for (const name of ['polled', 'overruled']) {
+      expect(valueOf(await hub.get(ManifestWork, ref(name)))).toBe('v');
+    }
+    await hub.patch(ManifestWork, ref('polled'), { metadata: { annotations: { poke: 'now' } } });
+    await reports('polled', 'changed');
   });
 
   it('deletes what a work owns, but not what it orphaned in time, and nothing while offline', async () => {

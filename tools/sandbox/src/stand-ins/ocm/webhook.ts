@@ -5,16 +5,20 @@ import type { SandboxCluster } from '../../cluster.ts';
 import { type AdmissionRequest, serveWebhook } from '../admission.ts';
 import { isAllowed, userOf } from './access-review.ts';
 
+export const EMPTY_WORK = {
+  kind: ManifestWork,
+  refused: { metadata: { name: 'empty' }, spec: {} },
+};
+
 /** A stand-in for OCM's ManifestWork webhook. */
 export function startWebhook(hub: SandboxCluster, manifestLimit: number): Promise<void> {
   return serveWebhook(hub, {
     name: 'manifestworkvalidators.admission.work.open-cluster-management.io',
-    kind: ManifestWork,
+    ...EMPTY_WORK,
     objection: (request, body) =>
       sizeProblem(body, manifestLimit) ??
       manifestProblem(request.object.spec.workload?.manifests ?? []) ??
       executorProblem(hub, request),
-    refused: { metadata: { name: 'empty' }, spec: {} },
   });
 }
 
@@ -33,7 +37,7 @@ function sizeProblem(body: string, limit: number): string | undefined {
 }
 
 function manifestProblem(manifests: Manifest[]): string | undefined {
-  if (manifests.length === 0) return 'Workload manifests should not be empty';
+  if (manifests.length === 0) return 'manifests should not be empty';
   const seen = new Set<string>();
   for (const manifest of manifests) {
     const metadata = manifest.metadata as { name?: string; generateName?: string } | undefined;
@@ -64,5 +68,6 @@ async function executorProblem(
       name: userOf(account),
     },
   });
-  return allowed ? undefined : `user ${userInfo.username} cannot execute-as ${userOf(account)}`;
+  if (allowed) return undefined;
+  return `user ${userInfo.username} cannot manipulate the Manifestwork with executor ${account.namespace}/${account.name} in namespace ${object.metadata.namespace}`;
 }

@@ -35,6 +35,19 @@ export const crd = smallCrd({
   namespaced: true,
 });
 
+export const WebhookConfiguration = {
+  apiVersion: 'admissionregistration.k8s.io/v1',
+  kind: 'ValidatingWebhookConfiguration',
+  plural: 'validatingwebhookconfigurations',
+  namespaced: false,
+};
+
+export const webhookConfiguration = {
+  apiVersion: WebhookConfiguration.apiVersion,
+  kind: WebhookConfiguration.kind,
+  metadata: { name: 'left-behind' },
+};
+
 /** A managed cluster on the hub's own API server, and short ways to send it works. */
 export async function managedCluster(hub, ocm, cluster, options = {}) {
   const agent = await ocm.join(cluster, hub, { shared: true, ...options });

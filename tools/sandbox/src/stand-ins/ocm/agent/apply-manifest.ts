@@ -1,8 +1,8 @@
 import type { Manifest, ManifestWorkSpec } from '@keelson/api-ocm';
-import { isStale, jsonEqual, type OwnerReference } from '@keelson/kube';
-import { isAllowed, userOf } from '../access-review.ts';
+import { jsonEqual, type OwnerReference } from '@keelson/kube';
 import { isOrphaned, settingFor } from './configs.ts';
-import type { Address, LiveObject, ManagedObjects } from './managed-objects.ts';
+import { checkExecutor } from './executor.ts';
+import { type Address, hasCode, type LiveObject, type ManagedObjects } from './managed-objects.ts';
 
 export interface Application {
   readonly objects: ManagedObjects;
@@ -16,12 +16,13 @@ const CONFLICT_TRIES = 4;
 
 /** Writes one manifest by its update strategy, and gives the object if there is one. */
 export async function applyManifest(application: Application): Promise<LiveObject | undefined> {
-  await checkExecutor(application);
+  const { objects, spec, address, manifest } = application;
+  await checkExecutor(objects, spec, address, manifest);
   for (let tries = 1; ; tries++) {
     try {
       return await byStrategy(application);
     } catch (error) {
-      if (tries === CONFLICT_TRIES || !isStale(error)) throw error;
+      if (tries === CONFLICT_TRIES || !hasCode(error, 409)) throw error;
     }
   }
 }
@@ -73,18 +74,4 @@ async function own(application: Application, live: LiveObject): Promise<LiveObje
 function ownersOf({ spec, address, owner }: Application, now: OwnerReference[]): OwnerReference[] {
   if (isOrphaned(spec, address)) return now.filter(({ uid }) => uid !== owner.uid);
   return now.some(({ uid }) => uid === owner.uid) ? now : [...now, owner];
-}
-
-async function checkExecutor({ objects, spec, address }: Application): Promise<void> {
-  const account = spec.executor?.subject.serviceAccount;
-  if (!account) return;
-  const { group, resource } = address;
-  const verbs = ['get', 'create', 'update', 'patch'];
-  for (const verb of isOrphaned(spec, address) ? verbs : [...verbs, 'delete']) {
-    const allowed = await isAllowed(objects.cluster, {
-      user: userOf({ ...account, namespace: objects.namespaceOf(account.namespace) }),
-      resourceAttributes: { verb, group, resource, ...objects.refOf(address) },
-    });
-    if (!allowed) throw new Error(`not allowed to apply the resource ${resource} ${address.name}`);
-  }
 }

@@ -5,18 +5,23 @@ import {
   type ManifestWork,
 } from '@keelson/api-ocm';
 import { groupOf, isConditionTrue, setCondition, type Stored } from '@keelson/kube';
-import { messageOf } from '@keelson/servers';
 import { applyManifest } from './apply-manifest.ts';
-import type { Address, ManagedObjects } from './managed-objects.ts';
+import { NotAllowed } from './executor.ts';
+import { type Address, type ManagedObjects, refusalOf } from './managed-objects.ts';
 import type { Tracked } from './prune.ts';
 
 export type WorkStatus = NonNullable<ManifestWork['status']>;
 type ResourceMeta = ManifestStatus['resourceMeta'];
 
+const SOONEST_FIRST = ['WithBackoff', 'AfterAMinute', 'AtResync'] as const;
+type Retry = (typeof SOONEST_FIRST)[number];
+
 export interface Outcome {
   readonly status: WorkStatus;
-  /** The objects that exist, or nothing if a kind is unknown, which stalls pruning. */
+  /** The objects that exist, or nothing if one cannot be looked up, which stalls pruning. */
   readonly tracked: Tracked[] | undefined;
+  /** When the agent tries again what has failed, unless the work changes first. */
+  readonly retry: Retry;
 }
 
 const RANKS = [
@@ -69,12 +74,15 @@ export async function applyWork(
 
   const entries: ManifestStatus[] = [];
   const tracked: Tracked[] = [];
+  const retries = new Set<Retry>();
+  let allKnown = resolved.every(({ resourceMeta }) => resourceMeta.resource);
   for (const { manifest, resourceMeta, problem } of resolved) {
     const earlier = status?.resourceStatus?.manifests?.find((entry) =>
       isSameObject(entry.resourceMeta, resourceMeta),
     );
     const address = addressOf(resourceMeta);
     let error = problem;
+    if (problem) retries.add('WithBackoff');
     if (address && !problem) {
       let live;
       try {
@@ -82,9 +90,10 @@ export async function applyWork(
           live = await applyManifest({ objects, spec, owner, address, manifest });
         }
       } catch (cause) {
-        error = messageOf(cause);
+        error = refusalOf(cause);
+        retries.add(retryOf(cause));
       }
-      live ??= await objects.get(address);
+      live ??= await objects.get(address).catch(() => void (allKnown = false));
       if (live) tracked.push({ ...address, uid: live.metadata.uid });
     }
     // The old feedback stays, and still describes the object as it was before this apply.
@@ -105,8 +114,15 @@ export async function applyWork(
   });
   return {
     status: { conditions, resourceStatus: { manifests: entries } },
-    tracked: entries.every(({ resourceMeta }) => resourceMeta.resource) ? tracked : undefined,
+    tracked: allKnown ? tracked : undefined,
+    retry: SOONEST_FIRST.find((retry) => retries.has(retry)) ?? 'AtResync',
   };
+}
+
+function retryOf(error: unknown): Retry {
+  if (error instanceof NotAllowed) return 'AfterAMinute';
+  // Another manager owns a field, and trying again would not change that.
+  return refusalOf(error).startsWith('Apply failed with') ? 'AtResync' : 'WithBackoff';
 }
 
 async function resolve(

@@ -13,21 +13,30 @@ export function identityOf({
   return [group, resource, namespace, name].join('/');
 }
 
-/** The first matching entry that has the setting wins. */
-export function settingFor<S extends Setting>(
-  { manifestConfigs = [] }: ManifestWorkSpec,
-  target: Target,
-  setting: S,
-): ManifestConfig[S] | undefined {
-  return manifestConfigs.find(
-    ({ resourceIdentifier: wanted, [setting]: value }) =>
-      value !== undefined &&
-      !(Array.isArray(value) && value.length === 0) &&
+function configsFor({ manifestConfigs = [] }: ManifestWorkSpec, target: Target): ManifestConfig[] {
+  return manifestConfigs.filter(
+    ({ resourceIdentifier: wanted }) =>
       (wanted.group ?? '') === (target.group ?? '') &&
       wanted.resource === target.resource &&
       matches(wanted.namespace, target.namespace) &&
       matches(wanted.name, target.name),
-  )?.[setting];
+  );
+}
+
+/** The first matching entry that has the setting wins. */
+export function settingFor<S extends Setting>(
+  spec: ManifestWorkSpec,
+  target: Target,
+  setting: S,
+): ManifestConfig[S] | undefined {
+  return configsFor(spec, target)
+    .map((config) => config[setting])
+    .find((value) => value !== undefined && !(Array.isArray(value) && value.length === 0));
+}
+
+/** Here the last matching entry wins, even if it only has the default. */
+export function isWatched(spec: ManifestWorkSpec, target: Target): boolean {
+  return configsFor(spec, target).at(-1)?.feedbackScrapeType === 'Watch';
 }
 
 /** Orphaning rules take no wildcards. */

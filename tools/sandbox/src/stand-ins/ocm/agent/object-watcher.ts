@@ -1,23 +1,25 @@
 import type { ManifestWork } from '@keelson/api-ocm';
 import { keyOf, type Kind, type Stored } from '@keelson/kube';
 import { addressOf } from './apply-work.ts';
-import { settingFor } from './configs.ts';
+import { isWatched, settingFor } from './configs.ts';
 import type { ManagedObjects } from './managed-objects.ts';
 
 type Work = Stored<ManifestWork>;
 
 /**
- * Tells which work's feedback has gone out of date. The real agent finds out by polling slowly;
- * polling fast enough for a test would keep a core busy.
+ * Tells which work's feedback has gone out of date. The real agent watches only the objects that a
+ * work asks it to. `all` stands for polling the others quickly, which would keep a core busy.
  */
 export class ObjectWatcher {
   readonly #objects: ManagedObjects;
+  readonly #all: boolean;
   readonly #onChange: (work: Work) => void;
   readonly #watchedKinds = new Set<string>();
   readonly #followed = new Map<string, { work: Work; objects: Set<string> }>();
 
-  constructor(objects: ManagedObjects, onChange: (work: Work) => void) {
+  constructor(objects: ManagedObjects, { all }: { all: boolean }, onChange: (work: Work) => void) {
     this.#objects = objects;
+    this.#all = all;
     this.#onChange = onChange;
   }
 
@@ -29,6 +31,7 @@ export class ObjectWatcher {
       const address = addressOf(resourceMeta);
       const rules = ['feedbackRules', 'conditionRules'] as const;
       if (!address || !rules.some((rule) => settingFor(work.spec, address, rule))) continue;
+      if (!this.#all && !isWatched(work.spec, address)) continue;
       const apiVersion = [address.group, address.version].filter(Boolean).join('/');
       const { kind = '' } = resourceMeta;
       objects.add(`${kind} ${keyOf(this.#objects.refOf(address))}`);

@@ -1,10 +1,9 @@
 import type { ManifestStatus, ManifestWork, ManifestWorkSpec } from '@keelson/api-ocm';
-import { ApiError, findCondition, setCondition } from '@keelson/kube';
-import { messageOf } from '@keelson/servers';
+import { findCondition, setCondition } from '@keelson/kube';
 import { addressOf, type WorkStatus } from './apply-work.ts';
 import { settingFor } from './configs.ts';
 import { evaluate, readFeedback, type Verdict } from './feedback.ts';
-import type { LiveObject, ManagedObjects } from './managed-objects.ts';
+import { type LiveObject, type ManagedObjects, refusalOf } from './managed-objects.ts';
 
 const BUILT_IN = ['Applied', 'Available', 'StatusFeedbackSynced'];
 
@@ -74,9 +73,8 @@ async function pollManifest(
   try {
     live = await objects.get(address);
   } catch (error) {
-    if (!(error instanceof ApiError && error.missingKind)) {
-      return judged(available('Unknown', 'FetchingResourceFailed', messageOf(error)));
-    }
+    const message = `Failed to fetch resource: ${refusalOf(error)}`;
+    return judged(available('Unknown', 'FetchingResourceFailed', message));
   }
   // The feedback of an object that is gone stays as it last was.
   if (!live) return judged(available('False', 'ResourceNotAvailable', 'Resource is not available'));

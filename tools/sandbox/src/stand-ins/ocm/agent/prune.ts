@@ -1,4 +1,3 @@
-import { ApiError } from '@keelson/kube';
 import type { Address, ManagedObjects } from './managed-objects.ts';
 
 /** An entry of an AppliedManifestWork's `appliedResources`. */
@@ -6,27 +5,31 @@ export type Tracked = Address & { uid?: string };
 
 /**
  * Lets go of objects that have left a work. One that another work also owns only loses this owner;
- * one that this work alone owns is deleted, whatever else owns it. Gives those still terminating.
+ * one that this work alone owns is deleted, whatever else owns it. One failure stops no other.
  */
 export async function letGo(
   objects: ManagedObjects,
   leaving: readonly Tracked[],
   ownerUid: string,
-): Promise<Tracked[]> {
+): Promise<{ terminating: Tracked[]; failed: boolean }> {
   const terminating: Tracked[] = [];
+  let failed = false;
   for (const address of leaving) {
-    const live = await objects.get(address).catch((error: unknown) => {
-      if (!(error instanceof ApiError && error.missingKind)) throw error;
-    });
-    const owners = live?.metadata.ownerReferences ?? [];
-    const others = owners.filter(({ uid }) => uid !== ownerUid);
-    if (!live || others.length === owners.length) continue;
-    if (others.some(({ kind }) => kind === 'AppliedManifestWork')) {
-      await objects.setOwners(address, live, others);
-    } else if (live.metadata.uid === address.uid) {
-      if (!live.metadata.deletionTimestamp) await objects.delete(address, live.metadata.uid);
-      terminating.push(address);
+    try {
+      const live = await objects.get(address);
+      const owners = live?.metadata.ownerReferences ?? [];
+      const others = owners.filter(({ uid }) => uid !== ownerUid);
+      if (!live || others.length === owners.length) continue;
+      if (others.some(({ kind }) => kind === 'AppliedManifestWork')) {
+        await objects.setOwners(address, live, others);
+      } else if (live.metadata.uid === address.uid) {
+        if (!live.metadata.deletionTimestamp) await objects.delete(address, live.metadata.uid);
+        terminating.push(address);
+      }
+    } catch {
+      // The real agent only logs it: nothing reaches the hub.
+      failed = true;
     }
   }
-  return terminating;
+  return { terminating, failed };
 }

@@ -1,16 +1,10 @@
 import { createHash } from 'node:crypto';
 import { AppliedManifestWork, ManifestWork } from '@keelson/api-ocm';
-import {
-  isConditionTrue,
-  jsonEqual,
-  patchObject,
-  setCondition,
-  type Stored,
-  updateStatus,
-} from '@keelson/kube';
+import { isConditionTrue, jsonEqual, patchStatus, setCondition, type Stored } from '@keelson/kube';
+import { backoffMs } from '@keelson/tasks';
 import type { SandboxCluster } from '../../../cluster.ts';
 import type { Loop } from '../../../loop.ts';
-import { reportAvailability } from '../registration.ts';
+import type { AgentBackEnd, AgentSettings, WorkFilter } from '../agent-api.ts';
 import { applyWork, type WorkStatus } from './apply-work.ts';
 import { identityOf } from './configs.ts';
 import { ManagedObjects } from './managed-objects.ts';
@@ -18,20 +12,13 @@ import { ObjectWatcher } from './object-watcher.ts';
 import { pollStatus, stamped } from './poll-status.ts';
 import { letGo, type Tracked } from './prune.ts';
 
-export interface AgentOptions {
-  /** Share the API server with other managed clusters, each under its own prefix of namespaces. */
-  readonly shared?: boolean;
-  /** Each change waits a random time up to this, so works have no order. Default 100. */
-  readonly maxApplyDelayMs?: number;
-  /** How long feedback trails an object. Default 300; the real agent takes up to 19 s. */
-  readonly feedbackLagMs?: number;
-}
-
 type Work = Stored<ManifestWork>;
 
 /** When a work is next due, in `Date.now()` time. */
 interface Schedule {
   trigger?: unknown;
+  /** The version of the work that was last seen or written. */
+  version?: string;
   applyAt: number;
   pollAt: number;
   failures: number;
@@ -39,30 +26,28 @@ interface Schedule {
 
 const FINALIZER = 'cluster.open-cluster-management.io/manifest-work-cleanup';
 const RESYNC_MS = 300_000;
-const POLL_MS = 15_000;
-const MAX_RETRY_MS = 2000;
+const RETRY_MS = { AfterAMinute: 60_000, AtResync: RESYNC_MS };
+const BACKOFF = { firstMs: 5, maxMs: 1_000_000 };
+/** Each change waits a random time up to this, so works have no order. */
+const MAX_APPLY_DELAY_MS = 100;
+const TERMINATION_POLL_MS = 100;
 
 /** A stand-in for OCM's work agent on one managed cluster. */
-export class WorkAgent {
-  readonly name: string;
-  readonly cluster: SandboxCluster;
+export class StandInAgent implements AgentBackEnd {
+  readonly #name: string;
+  readonly #cluster: SandboxCluster;
   readonly #hub: SandboxCluster;
-  readonly #options: Required<AgentOptions>;
+  readonly #lagMs: number;
+  readonly #intervalMs: number;
   readonly #objects: ManagedObjects;
   readonly #watcher: ObjectWatcher;
   readonly #schedules = new Map<string, Schedule>();
-  readonly #holds = new Set<(work: ManifestWork) => boolean>();
-  #connected = true;
+  readonly #holds = new Set<WorkFilter>();
   #loop: Loop<Work> | undefined;
 
-  static async start(
-    hub: SandboxCluster,
-    name: string,
-    cluster: SandboxCluster,
-    options: AgentOptions,
-  ): Promise<WorkAgent> {
-    const agent = new WorkAgent(hub, name, cluster, options);
-    await cluster.ensureNamespace(agent.namespaceOf('default'));
+  static async start(settings: AgentSettings): Promise<StandInAgent> {
+    const { hub, name, cluster, prefix } = settings;
+    const agent = new StandInAgent(settings, await ManagedObjects.connect(cluster, prefix));
     agent.#loop = await hub.react('work-agent', ManifestWork, (work) => agent.#sync(work), {
       namespace: name,
       onDelete: ({ metadata }) => agent.#schedules.delete(metadata.uid),
@@ -70,30 +55,22 @@ export class WorkAgent {
     return agent;
   }
 
-  private constructor(
-    hub: SandboxCluster,
-    name: string,
-    cluster: SandboxCluster,
-    options: AgentOptions,
-  ) {
-    this.name = name;
-    this.cluster = cluster;
-    this.#hub = hub;
-    this.#options = { shared: false, maxApplyDelayMs: 100, feedbackLagMs: 300, ...options };
-    this.#objects = new ManagedObjects(cluster, options.shared ? `${name}-` : '');
-    this.#watcher = new ObjectWatcher(this.#objects, (work) => {
+  private constructor(settings: AgentSettings, objects: ManagedObjects) {
+    const { feedbackLagMs = 300, statusSyncIntervalMs } = settings;
+    const hurried = statusSyncIntervalMs === undefined;
+    this.#name = settings.name;
+    this.#cluster = settings.cluster;
+    this.#hub = settings.hub;
+    this.#lagMs = hurried ? feedbackLagMs : 0;
+    this.#intervalMs = statusSyncIntervalMs ?? 10_000;
+    this.#objects = objects;
+    this.#watcher = new ObjectWatcher(objects, { all: hurried }, (work) => {
       this.#pollSoon(this.#scheduleOf(work));
       this.#loop?.wake(work.metadata);
     });
   }
 
-  /** Where this cluster's namespace is on the API server. */
-  namespaceOf(namespace: string): string {
-    return this.#objects.namespaceOf(namespace);
-  }
-
-  /** Leaves works alone, all of them by default, until the returned function is called. */
-  hold(matches: (work: ManifestWork) => boolean = () => true): () => void {
+  hold(matches: WorkFilter = () => true): () => void {
     this.#holds.add(matches);
     return () => {
       this.#holds.delete(matches);
@@ -101,26 +78,17 @@ export class WorkAgent {
     };
   }
 
-  /** Goes silent, and the hub marks the cluster as unreachable. */
-  async disconnect(): Promise<void> {
-    this.#connected = false;
-    await reportAvailability(this.#hub, this.name, 'Unknown');
-  }
-
-  async reconnect(): Promise<void> {
-    await reportAvailability(this.#hub, this.name, 'True');
-    this.#connected = true;
-    this.#loop?.wake();
-  }
-
-  /** Applies every work again, as happens by itself every five minutes. */
-  resync(): void {
+  resync(): Promise<void> {
     for (const schedule of this.#schedules.values()) schedule.applyAt = 0;
-    this.#loop?.wake();
+    return Promise.resolve(this.#loop?.wake());
+  }
+
+  stop(): Promise<void> {
+    return Promise.resolve(this.#loop?.stop());
   }
 
   async #sync(cached: Work): Promise<number | undefined> {
-    if (!this.#connected || [...this.#holds].some((matches) => matches(cached))) return undefined;
+    if ([...this.#holds].some((matches) => matches(cached))) return undefined;
     const schedule = this.#scheduleOf(cached);
     const { generation, labels, deletionTimestamp, finalizers = [] } = cached.metadata;
     if (!finalizers.includes(FINALIZER)) {
@@ -131,14 +99,18 @@ export class WorkAgent {
     let work = cached;
     if (!jsonEqual(schedule.trigger, { generation, labels })) {
       schedule.trigger = { generation, labels };
-      schedule.applyAt = Date.now() + Math.random() * this.#options.maxApplyDelayMs;
+      schedule.applyAt = Date.now() + Math.random() * MAX_APPLY_DELAY_MS;
+      schedule.failures = 0;
       // The real status loop is apart from the one that applies, and here it always gets in first.
       if (work.status?.resourceStatus)
         work = await this.#report(work, stamped(work.status, generation));
     }
-    if (schedule.applyAt <= Date.now()) {
-      if (deletionTimestamp) return this.#cleanUp(work);
-      work = await this.#apply(work, schedule);
+    if (deletionTimestamp) return this.#cleanUp(work);
+    if (schedule.applyAt <= Date.now()) work = await this.#apply(work, schedule);
+    // Any other change to a work, even of an annotation, has its status read again.
+    else if (work.status?.resourceStatus && work.metadata.resourceVersion !== schedule.version) {
+      schedule.version = work.metadata.resourceVersion;
+      this.#pollSoon(schedule);
     }
     if (schedule.pollAt <= Date.now()) await this.#poll(work, schedule);
     return Math.max(0, Math.min(schedule.applyAt, schedule.pollAt) - Date.now());
@@ -149,27 +121,24 @@ export class WorkAgent {
       schedule.applyAt = Date.now() + RESYNC_MS;
       return work;
     }
-    const record = await this.cluster.apply<AppliedManifestWork>({
+    const record = await this.#cluster.apply<AppliedManifestWork>({
       apiVersion: AppliedManifestWork.apiVersion,
       kind: AppliedManifestWork.kind,
       metadata: { name: this.#recordName(work) },
-      spec: { hubHash: this.#hubHash, agentID: this.name, manifestWorkName: work.metadata.name },
+      spec: { hubHash: this.#hubHash, agentID: this.#name, manifestWorkName: work.metadata.name },
     });
-    const { status, tracked } = await applyWork(this.#objects, work, record);
-    let settled = false;
-    let reported: Work;
-    try {
-      if (tracked) settled = await this.#prune(record, tracked);
-    } finally {
-      // A failure to prune is not reported: the work still counts as applied.
-      reported = await this.#report(work, status);
-      this.#pollSoon(schedule);
-    }
+    const { status, tracked, retry } = await applyWork(this.#objects, work, record);
+    // A failure to prune is not reported: the work still counts as applied.
+    const pruned = tracked !== undefined && (await this.#prune(record, tracked));
+    const reported = await this.#report(work, status);
     await this.#watcher.follow(reported);
-    schedule.failures =
-      settled && isConditionTrue(status.conditions, 'Applied') ? 0 : schedule.failures + 1;
-    const retryMs = Math.min(50 * 2 ** schedule.failures, MAX_RETRY_MS);
-    schedule.applyAt = Date.now() + (schedule.failures > 0 ? retryMs : RESYNC_MS);
+    this.#pollSoon(schedule);
+    if (pruned && retry !== 'WithBackoff') {
+      schedule.failures = 0;
+      schedule.applyAt = Date.now() + RETRY_MS[retry];
+    } else {
+      schedule.applyAt = Date.now() + backoffMs(BACKOFF, ++schedule.failures);
+    }
     return reported;
   }
 
@@ -177,16 +146,21 @@ export class WorkAgent {
   async #prune(record: Stored<AppliedManifestWork>, staying: Tracked[]): Promise<boolean> {
     const stays = new Set(staying.map(identityOf));
     const leaving = record.status?.appliedResources?.filter((one) => !stays.has(identityOf(one)));
-    const terminating = await letGo(this.#objects, leaving ?? [], record.metadata.uid);
-    await updateStatus(this.cluster.client, AppliedManifestWork, record, (draft) => {
-      draft.status = { appliedResources: [...staying, ...terminating] };
-    });
+    const { terminating, failed } = await letGo(this.#objects, leaving ?? [], record.metadata.uid);
+    // The record stays as it was, so it also misses what has just been added.
+    if (failed) return false;
+    await this.#track(record, [...staying, ...terminating]);
     return terminating.length === 0;
+  }
+
+  async #track(record: Stored<AppliedManifestWork>, appliedResources: Tracked[]): Promise<void> {
+    if (jsonEqual(record.status?.appliedResources, appliedResources)) return;
+    await this.#cluster.patchStatus(AppliedManifestWork, record.metadata, { appliedResources });
   }
 
   async #poll(work: Work, schedule: Schedule): Promise<void> {
     // Set first, so that an object which changes during the poll brings the next one forward.
-    schedule.pollAt = Date.now() + POLL_MS;
+    schedule.pollAt = Date.now() + this.#intervalMs * (1 + 0.9 * Math.random());
     try {
       await this.#report(work, await pollStatus(this.#objects, work));
     } catch (error) {
@@ -196,7 +170,7 @@ export class WorkAgent {
   }
 
   async #cleanUp(work: Work): Promise<number | undefined> {
-    const record = await this.cluster.get(AppliedManifestWork, { name: this.#recordName(work) });
+    const record = await this.#cluster.get(AppliedManifestWork, { name: this.#recordName(work) });
     const conditions = setCondition(work.status?.conditions, {
       type: 'Deleting',
       status: 'True',
@@ -205,8 +179,14 @@ export class WorkAgent {
       observedGeneration: work.metadata.generation,
     });
     const { metadata } = (work = await this.#report(work, { ...work.status, conditions }));
-    if (record && !(await this.#prune(record, []))) return this.#options.feedbackLagMs;
-    if (record) await this.cluster.delete(AppliedManifestWork, record.metadata);
+    if (record) {
+      // What the agent may not delete is dropped from the record, and left to the garbage collector.
+      const held = record.status?.appliedResources ?? [];
+      const { terminating } = await letGo(this.#objects, held, record.metadata.uid);
+      await this.#track(record, terminating);
+      if (terminating.length > 0) return TERMINATION_POLL_MS;
+      await this.#cluster.delete(AppliedManifestWork, record.metadata);
+    }
     this.#watcher.forget(work);
     await this.#setFinalizers(
       work,
@@ -215,18 +195,21 @@ export class WorkAgent {
     return undefined;
   }
 
-  #report(work: Work, status: WorkStatus): Promise<Work> {
-    return updateStatus(this.#hub.client, ManifestWork, work, (draft) => (draft.status = status));
+  async #report(work: Work, status: WorkStatus): Promise<Work> {
+    const stored = await patchStatus(this.#hub.client, ManifestWork, work, status, {
+      replace: true,
+    });
+    this.#scheduleOf(work).version = stored.metadata.resourceVersion;
+    return stored;
   }
 
-  #setFinalizers(work: Work, finalizers: string[]): Promise<Work> {
-    return patchObject(this.#hub.client, ManifestWork, work, ({ metadata }) => {
-      metadata.finalizers = finalizers;
-    });
+  #setFinalizers({ metadata }: Work, finalizers: string[]): Promise<Work> {
+    const { resourceVersion } = metadata;
+    return this.#hub.patch(ManifestWork, metadata, { metadata: { resourceVersion, finalizers } });
   }
 
   #pollSoon(schedule: Schedule): void {
-    schedule.pollAt = Math.min(schedule.pollAt, Date.now() + this.#options.feedbackLagMs);
+    schedule.pollAt = Math.min(schedule.pollAt, Date.now() + this.#lagMs);
   }
 
   #scheduleOf({ metadata: { uid } }: Work): Schedule {
@@ -237,7 +220,7 @@ export class WorkAgent {
 
   /** With the cluster's name in it, so that agents on one API server keep separate records. */
   get #hubHash(): string {
-    return createHash('sha256').update(`${this.#hub.plane.url} ${this.name}`).digest('hex');
+    return createHash('sha256').update(`${this.#hub.plane.url} ${this.#name}`).digest('hex');
   }
 
   #recordName({ metadata }: Work): string {
