@@ -71,6 +71,8 @@ nats:
     caKey: ca.crt
     # Present the Secret's `tls.crt` and `tls.key` (`--nats-tls-cert-file`, `--nats-tls-key-file`).
     mutual: false
+  # Send a password or token to a server that offers no TLS (`--nats-allow-plain-text`).
+  allowPlainText: false
   # The prefix of this client's reply subjects (`--nats-inbox-prefix`).
   inboxPrefix: ''
   # Where this account imports the JetStream API (`--nats-jetstream-api-prefix`).

@@ -15,7 +15,7 @@ config:
 
 container:
   merge:
-    # A Secret with one key for each $..._PASSWORD in accounts.conf.
+    # A Secret with one key for each $..._PASSWORD in accounts.conf. Each value stands in quotes.
     envFrom:
       - secretRef:
           name: nats-passwords

@@ -26,6 +26,7 @@
 
 {{- if $nats.url }}
 {{- $_ := set $flags "nats-url" $nats.url }}
+{{- $_ = set $flags "nats-allow-plain-text" $nats.allowPlainText }}
 {{- $_ = set $flags "nats-inbox-prefix" $nats.inboxPrefix }}
 {{- $_ = set $flags "nats-jetstream-api-prefix" $nats.jetstreamApiPrefix }}
 {{- if include "keelson.natsAuthIsFile" . }}

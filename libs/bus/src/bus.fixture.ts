@@ -8,6 +8,21 @@ import { watchBus } from './state/watcher.ts';
 export const READY: Description = { health: 'Ready', reason: 'Enforced', message: 'All is well' };
 export const DOWN: Description = { health: 'Failing', reason: 'IssuerMissing', message: 'Down' };
 
+/** The stream as version 0.1.0 made it. */
+export const RELEASED_STREAM = {
+  name: 'KEELSON',
+  description: "The state and heartbeats of Keelson's services",
+  subjects: ['keelson.v1.*.state.>', 'keelson.v1.*.service.*'],
+  storage: 'file',
+  max_msgs_per_subject: 20,
+  max_age: 86_400e9,
+  max_msg_size: 256 * 1024,
+  deny_delete: true,
+  deny_purge: true,
+  allow_direct: false,
+  allow_rollup_hdrs: false,
+};
+
 export function useServers() {
   let servers: Servers;
   beforeAll(async () => void (servers = await Servers.open()), 600_000);

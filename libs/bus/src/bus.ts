@@ -9,7 +9,7 @@ export type Observation =
   | { readonly status: 'Absent' }
   | {
       readonly status: 'Unknown';
-      readonly reason: 'BusNotConfigured' | 'BusUnavailable' | 'ServiceQuiet';
+      readonly reason: 'BusNotConfigured' | 'BusUnavailable' | 'ServiceQuiet' | 'StateNotCurrent';
       readonly message: string;
     };
 
@@ -61,8 +61,9 @@ export interface Bus {
    * A service announces one kind.
    */
   announce<T extends Stored>(cache: AnnouncedCache<T>, describe: Describe<T>): void;
-  /** Follows the state of one kind in every cluster. */
+  /** Follows the state of one kind in every cluster. For a kind of your own, name its service. */
   follow(kind: 'GitLab' | 'TLSPolicy'): Follower;
+  follow(kind: string, service: string): Follower;
   /** Answers on every replica. Throw a `CallError` to say `Refused` or `Invalid`. */
   serve<Request, Response>(
     method: Method<Request, Response>,

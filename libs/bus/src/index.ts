@@ -1,17 +1,19 @@
 export type { Bus, CallContext, Follower, Observation } from './bus.ts';
 export { CallError } from './calls/call-error.ts';
-export type { StateEvent } from './state/events.ts';
+export type { HeartbeatEvent, StateEvent } from './state/events.ts';
 export { busFlags } from './connection/flags.ts';
 export { joinBus } from './join-bus.ts';
 export type { BusLog } from './connection/link.ts';
-export { checkGate, runPipeline } from './calls/methods.ts';
+export { checkGate, checkUpgrade, runPipeline } from './calls/methods.ts';
 export type {
   GateReadiness,
   PipelineCall,
   PipelineProgress,
   PipelineSpec,
+  UpgradeAnswer,
+  UpgradeCall,
 } from './calls/methods.ts';
 export { connectBus } from './nats-bus.ts';
 export type { BusOptions } from './connection/options.ts';
-export type { Description, Health } from './wire/state.ts';
+export type { ClusterState, Description, Health } from './wire/state.ts';
 export { type FleetView, watchBus } from './state/watcher.ts';

@@ -59,8 +59,8 @@ export class NatsBus implements Bus {
     );
   }
 
-  follow(kind: keyof typeof checkGate): Follower {
-    const followed = { kind, service: checkGate[kind].service, cluster: this.cluster };
+  follow(kind: string, service = checkGate[kind as keyof typeof checkGate].service): Follower {
+    const followed = { kind, service, cluster: this.cluster };
     return new StateFollower(this.link, followed, this.#metrics);
   }
 

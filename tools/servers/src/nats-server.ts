@@ -9,6 +9,8 @@ export interface NatsOptions {
   readonly name?: string | undefined;
   /** More of the server's configuration file: accounts, users, TLS, limits. */
   readonly config?: string | undefined;
+  /** For the variables that the configuration reads. */
+  readonly env?: NodeJS.ProcessEnv | undefined;
 }
 
 /** A real nats-server with JetStream. */
@@ -27,7 +29,7 @@ export class NatsServer {
   }
 
   private constructor(host: Host, directory: string, port: number, options: NatsOptions) {
-    const { name = 'nats', config = '' } = options;
+    const { name = 'nats', config = '', env } = options;
     this.port = port;
     this.url = `nats://${loopback}:${port}`;
     this.#store = join(directory, 'store');
@@ -36,7 +38,7 @@ export class NatsServer {
     this.#configFile = join(directory, 'nats.conf');
     this.#configure(config);
     const args = ['--config', this.#configFile];
-    this.#spawn = () => host.spawn({ name, command: host.programs['nats-server'], args });
+    this.#spawn = () => host.spawn({ name, command: host.programs['nats-server'], args, env });
     this.#process = this.#spawn();
   }
 

@@ -57,6 +57,18 @@ describe.concurrent('keelson status', () => {
     context.expect(stdout).toMatch(/^Stale .* Last said Ready: GitLab 18.9.1 is ready$/m);
   });
 
+  it('sends a token in plain text beyond loopback only when told to', async (context) => {
+    const { nats } = await startFleet(servers, context);
+    // The system takes this for 127.0.0.1, and Keelson for the name of some host.
+    const env = {
+      KEELSON_NATS_URL: `token@127.1:${nats.port}`,
+      KEELSON_NATS_ALLOW_PLAIN_TEXT: 'false',
+    };
+    const { run } = keelsonFor(context, env);
+    context.expect((await run('status')).stderr).toContain('was not sent');
+    context.expect((await run('status', '--nats-allow-plain-text')).stderr).toContain('No service');
+  });
+
   it('prints the JSON again for a change that the table does not show', async (context) => {
     const { cluster, start } = await startFleet(servers, context);
     const edge = await cluster('edge-1', 60_000);

@@ -4,7 +4,7 @@ import { Command } from 'commander';
 import { outageLog, withBusOptions } from '../bus-options.ts';
 import { examples } from '../examples.ts';
 import { type Filter, withFilterOptions } from '../fleet/filter.ts';
-import { exitCodeOf, report, type StatusRow } from '../fleet/report.ts';
+import { exitCodeOf, report, type StatusRow, withoutEndedRequests } from '../fleet/report.ts';
 import { table } from '../fleet/table.ts';
 import { note, print, safeJson } from '../terminal.ts';
 
@@ -29,6 +29,13 @@ function draw(rows: readonly StatusRow[]): string {
   return onScreen ? screenful(rows) : `${table(rows).join('\n')}\n`;
 }
 
+function printTable(rows: readonly StatusRow[], filter: Filter): void {
+  const shown = withoutEndedRequests(rows, filter);
+  print(table(shown).join('\n'));
+  const hidden = rows.length - shown.length;
+  if (hidden > 0) note(`Requests left out: ${hidden}. List them with --kind InternalRequest.`);
+}
+
 async function watch(fleet: FleetView, options: StatusOptions): Promise<never> {
   let shown = '';
   for (;;) {
@@ -36,7 +43,7 @@ async function watch(fleet: FleetView, options: StatusOptions): Promise<never> {
     // The times move with every heartbeat, and are no news.
     const news = options.json
       ? JSON.stringify(rows.map((row) => ({ ...row, time: '' })))
-      : draw(rows);
+      : draw(withoutEndedRequests(rows, options));
     if (news !== shown) print(options.json ? safeJson(rows) : news);
     shown = news;
     await delay(REFRESH_MS);
@@ -51,7 +58,7 @@ async function run(options: StatusOptions): Promise<void> {
     const rows = report(fleet, options);
     process.exitCode = exitCodeOf(rows, options);
     if (options.json) print(safeJson(rows));
-    else if (rows.length > 0) print(table(rows).join('\n'));
+    else if (rows.length > 0) printTable(rows, options);
     if (rows.length > 0) return;
     note(
       fleet.services().length > 0
@@ -69,7 +76,7 @@ const command = new Command('status')
     'Shows every service and resource in the fleet, problems first. ' +
       'Exits with 0 if all are ready, 3 if the rest are progressing, ' +
       '2 if any is failing, unknown or stale or there are none, and 1 if it cannot tell. ' +
-      'InternalRequests count only when they are asked for.',
+      'InternalRequests count, and are listed once they have ended, only when they are asked for.',
   )
   .option('-w, --watch', 'Keep it current until Ctrl-C')
   .option('--json', 'Print a JSON array')

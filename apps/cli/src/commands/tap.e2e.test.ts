@@ -64,6 +64,42 @@ describe.concurrent('keelson tap', () => {
     context.expect(await tap.ended).toMatchObject({ code: 0, stderr: '' });
   });
 
+  it('names the revision, prints no line twice, and shows a bundle on the cluster asked for', async (context) => {
+    const { cluster, start } = await startFleet(servers, context);
+    const hub = await cluster('hub');
+    const [all, edge] = [
+      start('tap', '--since=1h'),
+      start('tap', '--since=1h', '--cluster=edge-1'),
+    ];
+    const json = start('tap', '--since=1h', '--json');
+    const steps = [
+      ['a1', READY],
+      ['a1', DOWN],
+      ['b2', DOWN],
+    ];
+    for (const [index, [revision, state]] of steps.entries()) {
+      const details = { revision, step: `${index}` };
+      hub.set('shop', {
+        ...READY,
+        message: '',
+        details,
+        clusters: [{ name: 'edge-1', ...state, message: '' }],
+      });
+      await context.expect.poll(json.lines, patiently).toHaveLength(index + 1);
+    }
+    const words = (tap) => tap.lines().map((line) => line.split(/ +/).slice(1).join(' '));
+    await context.expect
+      .poll(() => words(all), patiently)
+      .toEqual(['hub Ready GitLab gitlab/shop @a1', 'hub Ready GitLab gitlab/shop @b2']);
+    await context.expect
+      .poll(() => words(edge), patiently)
+      .toEqual([
+        'edge-1 Ready GitLab gitlab/shop @a1',
+        'edge-1 Failing GitLab gitlab/shop @a1 GitalyDown',
+        'edge-1 Failing GitLab gitlab/shop @b2 GitalyDown',
+      ]);
+  });
+
   it('says what it waits for on a new server, and misses nothing', async (context) => {
     const { cluster, start } = await startFleet(servers, context);
     const tap = start('tap');

@@ -4,7 +4,8 @@ import { Command } from 'commander';
 import { outageLog, withBusOptions } from '../bus-options.ts';
 import { examples } from '../examples.ts';
 import { type Filter, matches, withFilterOptions } from '../fleet/filter.ts';
-import { explanation, paintHealth, qualifiedName, type Row, rowOf } from '../fleet/row.ts';
+import { newsFilter } from '../fleet/news.ts';
+import { explanation, paintHealth, qualifiedName, type Row, rowsOf } from '../fleet/row.ts';
 import { parseDurationMs } from '../option-values.ts';
 import { note, paint, print, safeJson } from '../terminal.ts';
 
@@ -13,12 +14,14 @@ interface TapOptions extends BusOptions, Filter {
   readonly json?: boolean;
 }
 
+/** A line, without its time. */
 function lineOf(row: Row): string {
+  const { revision, version } = row.details;
+  const at = revision ?? version;
   return [
-    paint('gray', new Date(row.time).toTimeString().slice(0, 8)),
     safeText(row.cluster).padEnd(8),
     paintHealth(row, row.health.padEnd(11)),
-    `${safeText(row.kind)} ${paint('bold', qualifiedName(row))}`,
+    `${safeText(row.kind)} ${paint('bold', qualifiedName(row))}${at ? ` @${safeText(at)}` : ''}`,
     explanation(row),
   ]
     .join('  ')
@@ -30,11 +33,17 @@ async function run(options: TapOptions): Promise<void> {
   const watcher = await watchBus(options, outageLog());
   if (process.stdout.isTTY && !since)
     note('Waiting for changes. Add --since 1h to see earlier ones.');
+  const isNews = newsFilter();
   await watcher.tap(since, (event) => {
-    const row = rowOf(event);
-    if (!matches(options, row)) return;
     const { uid, generation, deleted, conditions } = event.state;
-    print(options.json ? safeJson({ ...row, uid, generation, deleted, conditions }) : lineOf(row));
+    for (const row of rowsOf(event, options.cluster).filter((each) => matches(options, each))) {
+      if (options.json) {
+        const fields = { ...row, uid, generation, deleted, conditions };
+        if (isNews(row, JSON.stringify({ ...fields, time: '' }))) print(safeJson(fields));
+      } else if (isNews(row, lineOf(row))) {
+        print(`${paint('gray', event.time.toTimeString().slice(0, 8))}  ${lineOf(row)}`);
+      }
+    }
   });
 }
 

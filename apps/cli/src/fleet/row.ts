@@ -15,9 +15,33 @@ export interface Row {
   readonly reason: string;
   readonly message: string;
   readonly details: Readonly<Record<string, string>>;
+  /** For a bundle as it stands on `cluster`: the hub that says so. */
+  readonly reportedBy?: string;
 }
 
-export function rowOf({ time, resource, state }: StateEvent): Row {
+/** The resource's own row, and one for each of these clusters that it is delivered to. */
+export function rowsOf(event: StateEvent, clusterNames: readonly string[] = []): Row[] {
+  const own = rowOf(event);
+  const { clusters = [], clustersOmitted = 0 } = event.state;
+  const unlisted = {
+    health: 'Unknown',
+    reason: 'NotListed',
+    message: `It may be one of ${clustersOmitted} more clusters that are not ready`,
+  } as const;
+  const delivered = [...new Set(clusterNames.map((name) => name.toLowerCase()))].flatMap(
+    (cluster) => {
+      const state =
+        clusters.find(({ name }) => name === cluster) ?? (clustersOmitted > 0 && unlisted);
+      if (!state) return [];
+      const { health, reason, message } = state;
+      const ready = health === 'Ready';
+      return { ...own, cluster, ready, health, reason, message, reportedBy: own.cluster };
+    },
+  );
+  return [own, ...delivered];
+}
+
+function rowOf({ time, resource, state }: StateEvent): Row {
   const { cluster, kind, namespace, name } = resource;
   const { service, deleted, reason, message, details } = state;
   const health = deleted ? 'Deleted' : state.health;

@@ -43,6 +43,40 @@ export const checkGate = {
   TLSPolicy: gateServedBy('tls-controller'),
 } as const;
 
+export interface UpgradeCall {
+  /** The name of the GitLab resource. */
+  readonly name: string;
+  readonly version: string;
+}
+
+export interface UpgradeAnswer {
+  readonly allowed: boolean;
+  readonly reason: string;
+  readonly message: string;
+}
+
+/** Asks whether a GitLab may go to a version now. What cannot be found out is not allowed. */
+export const checkUpgrade: Method<UpgradeCall, UpgradeAnswer> = {
+  service: 'gitlab-status',
+  name: 'CheckUpgrade',
+  request: {
+    type: 'keelson.v1.CheckUpgradeRequest',
+    encode: (call) => bytesOf(wire.CheckUpgradeRequest, call),
+    decode(bytes) {
+      const { name, version } = wire.CheckUpgradeRequest.decode(bytes);
+      return { name, version };
+    },
+  },
+  response: {
+    type: 'keelson.v1.CheckUpgradeResponse',
+    encode: (answer) => bytesOf(wire.CheckUpgradeResponse, answer),
+    decode(bytes) {
+      const { allowed, reason, message } = wire.CheckUpgradeResponse.decode(bytes);
+      return { allowed, reason, message };
+    },
+  },
+};
+
 /** The fields of an InternalRequest's spec that reach the run. */
 export interface PipelineSpec {
   pipeline: { pipelineRef: { resolver: string; params: { name: string; value: string }[] } };

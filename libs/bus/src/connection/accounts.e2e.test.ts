@@ -1,17 +1,26 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { headers } from 'nats';
 import { describe, it } from 'vitest';
-import { clientsOf, DOWN, patiently, policies, READY, useServers } from '../bus.fixture.ts';
+import {
+  clientsOf,
+  DOWN,
+  patiently,
+  policies,
+  READY,
+  recordingLog,
+  RELEASED_STREAM,
+  useServers,
+} from '../bus.fixture.ts';
 import { seal } from '../wire/envelope.ts';
-import { checkGate } from '../calls/methods.ts';
+import { checkGate, checkUpgrade } from '../calls/methods.ts';
 import { stateCodec } from '../wire/state.ts';
 
 const servers = useServers();
 
-const accounts = readFileSync(
-  new URL('../../../../docs/examples/nats/accounts.conf', import.meta.url),
-  'utf8',
-);
+const readDoc = (path: string) =>
+  readFileSync(new URL(`../../../../docs/${path}`, import.meta.url), 'utf8');
+const accounts = readDoc('examples/nats/accounts.conf');
 const config = accounts.replace(/\$\w+_PASSWORD/g, 'secret');
 const as = (natsUser: string) => ({
   natsUser,
@@ -67,6 +76,78 @@ describe.concurrent('with an account for each cluster', () => {
         .poll(() => hub.call(checkGate.TLSPolicy, ref, ref), patiently)
         .toEqual(PASSED);
       await context.expect.poll(() => follower.get(ref), patiently).toMatchObject({ state: DOWN });
+    }
+  });
+
+  it('the hub may ask whether a GitLab can be upgraded, and no other cluster may', async (context) => {
+    const { hub, edge2, join } = await setUp(context);
+    edge2.serve(checkUpgrade, async ({ name, version }) => ({
+      allowed: true,
+      reason: name,
+      message: version,
+    }));
+    await edge2.listening();
+    const ask = (bus) =>
+      bus.call(
+        checkUpgrade,
+        { name: 'gitlab', version: '18.11.2' },
+        { cluster: 'edge-2', namespace: 'team' },
+      );
+    context.expect(await ask(hub)).toEqual({ allowed: true, reason: 'gitlab', message: '18.11.2' });
+    await context
+      .expect(ask(await join('edge-1', {}, as('edge-1'))))
+      .rejects.toThrow('not on the bus');
+  });
+
+  it("a stream without a size limit gets one through the upgrade step's two lines", async (context) => {
+    const nats = await servers().nats({ name: `nats-${context.task.id}`, config });
+    const { raw, announce, latest } = clientsOf(nats, context);
+    const admin = await raw({ user: 'hub', pass: 'secret' });
+    const { streams } = await admin.jetstreamManager({ apiPrefix: 'keelson.api', checkAPI: false });
+    await streams.add({ ...RELEASED_STREAM });
+    const { log, warnings } = recordingLog();
+    const hub = await announce('hub', policies({ a: READY }), { log }, as('hub'));
+    await context.expect.poll(() => latest(as('watcher')), patiently).toEqual({ 'hub/a': 'Ready' });
+    context.expect(warnings).toEqual([context.expect.stringContaining('has no size limit')]);
+    await hub.close();
+
+    nats.reload(
+      config.replace(
+        /^.*STREAM\.CREATE.*\n/gm,
+        (line) => line + line.replaceAll('CREATE', 'UPDATE'),
+      ),
+    );
+    await nats.process.waitFor('it has reloaded', () =>
+      nats.process.log().includes('Reloaded server'),
+    );
+    await announce('hub', policies({ a: READY }), {}, as('hub'));
+    await context.expect
+      .poll(async () => (await streams.info('KEELSON')).config.max_bytes, patiently)
+      .toBeGreaterThan(0);
+  });
+
+  it("the manual's Secret carries any password to the server unchanged", async (context) => {
+    const passwords = {
+      HUB_PASSWORD: '0123456789',
+      PRIVATE_PASSWORD: 'true',
+      EDGE_1_PASSWORD: String.raw`a"b'c\n\ $HOME #é`,
+      EDGE_2_PASSWORD: '[1k, {x: 2};',
+      WATCHER_PASSWORD: '$HUB_PASSWORD',
+    };
+    const [, commands] = /```sh\n(quoted\(\)[^`]*)```/.exec(readDoc('bus.md'));
+    const printArguments = `kubectl() { printf '%s\\n' "$@"; }\n`;
+    const output = execFileSync('sh', ['-c', printArguments + commands], {
+      env: { ...process.env, ...passwords },
+      encoding: 'utf8',
+    });
+    const env = Object.fromEntries(
+      [...output.matchAll(/^(\w+_PASSWORD)=(.*)$/gm)].map((match) => match.slice(1)),
+    );
+    const nats = await servers().nats({ name: `nats-${context.task.id}`, config: accounts, env });
+    for (const [variable, natsPassword] of Object.entries(passwords)) {
+      const natsUser = variable.replace('_PASSWORD', '').replace('_', '-').toLowerCase();
+      const { join } = clientsOf(nats, context);
+      await context.expect(join('any', {}, { natsUser, natsPassword })).resolves.toBeDefined();
     }
   });
 

@@ -12,6 +12,7 @@ export const busFlags = {
   natsTlsCaFile: flag.string('Path of the authority that signed the NATS servers'),
   natsTlsCertFile: flag.string('Path of a client certificate, for mutual TLS'),
   natsTlsKeyFile: flag.string("Path of that certificate's key"),
+  natsAllowPlainText: flag.boolean('Send a password or token to a server that offers no TLS'),
   natsInboxPrefix: flag.string('Prefix of reply subjects, in place of _INBOX'),
   natsJetstreamApiPrefix: flag.string('Prefix of the JetStream API, in place of $JS.API'),
-} satisfies Record<keyof BusOptions, Flag<string | undefined>>;
+} satisfies Record<keyof BusOptions, Flag<unknown>>;

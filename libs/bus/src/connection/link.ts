@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { untilAborted } from '@keelson/tasks';
+import { type Backoff, backoffMs, untilAborted } from '@keelson/tasks';
 import { type BusOptions, connectionOptions } from './options.ts';
 import { explain, openSession, type Session } from './session.ts';
 import { pause, within } from './waiting.ts';
@@ -13,18 +13,13 @@ export type BusLog = Record<
 /** Work that lasts as long as a session, whose signal also aborts when the work should stop. */
 type Activity = (session: Session) => Promise<void>;
 
-const RETRY_MS = 500;
-const MAX_RETRY_MS = 4000;
-
-function retryDelayMs(failures: number): number {
-  return Math.min(MAX_RETRY_MS, RETRY_MS * 1.5 ** failures) * (1 + Math.random() / 2);
-}
+const RETRY: Backoff = { firstMs: 600, maxMs: 6000, jitter: 1 / 3 };
 
 /** Keeps a connection to NATS, and starts each activity afresh after any fault. It never gives up. */
 export class Link {
   readonly #options: BusOptions;
   readonly #name: string;
-  readonly #log: BusLog;
+  readonly log: BusLog;
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #closing = new AbortController();
   readonly #running: Promise<void>;
@@ -39,7 +34,7 @@ export class Link {
     connectionOptions(options);
     this.#options = options;
     this.#name = name;
-    this.#log = log;
+    this.log = log;
     this.firstAttempt = once(this.#events, 'attempt').then(([error]) => error as Error | undefined);
     this.#running = this.#stayConnected();
   }
@@ -72,9 +67,9 @@ export class Link {
             if (signal.aborted) return;
             if (performance.now() - startedAt > 60_000) [failures, reported] = [0, undefined];
             const cause = explain(error);
-            if (cause !== reported) this.#log.warn({ cause }, `Cannot ${name}; trying again`);
+            if (cause !== reported) this.log.warn({ cause }, `Cannot ${name}; trying again`);
             reported = cause;
-            await pause(retryDelayMs(failures++), signal);
+            await pause(backoffMs(RETRY, ++failures), signal);
           }
         });
       }
@@ -106,19 +101,19 @@ export class Link {
         const cause = explain(error);
         this.#events.emit('attempt', error);
         if (this.#mustConnect) this.#closing.abort();
-        else if (cause !== reported) this.#log.warn({ cause }, 'NATS is unavailable; trying again');
+        else if (cause !== reported) this.log.warn({ cause }, 'NATS is unavailable; trying again');
         reported = cause;
       }
-      await pause(retryDelayMs(failures++), this.signal);
+      await pause(backoffMs(RETRY, ++failures), this.signal);
     }
   }
 
   async #hold(session: Session): Promise<void> {
     this.#session = session;
-    this.#log.info({ server: session.nats.getServer() }, 'Connected to NATS');
+    this.log.info({ server: session.nats.getServer() }, 'Connected to NATS');
     this.#events.emit('attempt');
     await within([this.signal, session.signal], untilAborted);
-    if (!this.signal.aborted) this.#log.warn({}, 'Lost the connection to NATS');
+    if (!this.signal.aborted) this.log.warn({}, 'Lost the connection to NATS');
     await session.nats.close();
   }
 }

@@ -1,8 +1,12 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, it } from 'vitest';
+import { nkeys } from 'nats';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { clusterNameOf, connectionOptions } from './options.ts';
 
-const notCredentials = fileURLToPath(import.meta.url);
+const notCredentials = fileURLToPath(new URL('../../package.json', import.meta.url));
 
 describe('the NATS flags', () => {
   it('take a list of servers as people type it', () => {
@@ -46,5 +50,45 @@ describe('the NATS flags', () => {
 
   it.each([undefined, 'Edge 1', 'edge.*'])('refuse the cluster name %s', (clusterName) => {
     expect(() => clusterNameOf({ clusterName })).toThrow('--cluster-name');
+  });
+});
+
+describe('TLS is required without being asked for', () => {
+  const requiresTls = (options) => connectionOptions(options).map(({ tls }) => tls !== undefined);
+
+  it.each([
+    [{ natsUrl: 'nats://nats.example.com', natsToken: 't' }, [true]],
+    [{ natsUrl: 'nats://ann:p@10.0.0.1' }, [true]],
+    [
+      { natsUrl: 'localhost.example.com,127.0.0.1.example.com,[fd00::1]', natsToken: 't' },
+      [true, true, true],
+    ],
+    [{ natsUrl: 'nats://t@localhost,nats.example.com' }, [false, true]],
+    [
+      { natsUrl: 'LOCALHOST,127.8.0.1,[::1]', natsUser: 'a', natsPassword: 'p' },
+      [false, false, false],
+    ],
+    [{ natsUrl: 'nats.example.com', natsToken: 't', natsAllowPlainText: true }, [false]],
+    [{ natsUrl: 'tls://nats.example.com', natsToken: 't', natsAllowPlainText: true }, [true]],
+    [{ natsUrl: 'nats.example.com' }, [false]],
+  ])('for %j: %j', (options, expected) => expect(requiresTls(options)).toEqual(expected));
+
+  it('for a bearer JWT, and not for a key that only signs', () => {
+    const folder = mkdtempSync(join(tmpdir(), 'keelson-creds-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const seed = Buffer.from(nkeys.createUser().getSeed()).toString();
+    const withFile = (flag, text) => {
+      writeFileSync(join(folder, flag), text);
+      return requiresTls({ natsUrl: 'nats.example.com', [flag]: join(folder, flag) })[0];
+    };
+    const block = (name, text) => `-----BEGIN ${name}-----\n${text}\n------END ${name}------\n`;
+    const creds = (nats) =>
+      block(
+        'NATS USER JWT',
+        `e30.${Buffer.from(JSON.stringify({ nats })).toString('base64url')}.c2ln`,
+      ) + block('USER NKEY SEED', seed);
+    expect(withFile('natsNkeyFile', seed)).toBe(false);
+    expect(withFile('natsCredsFile', creds({ type: 'user' }))).toBe(false);
+    expect(withFile('natsCredsFile', creds({ type: 'user', bearer_token: true }))).toBe(true);
   });
 });

@@ -1,13 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { unescape } from 'node:querystring';
-import {
-  type Authenticator,
-  type ConnectionOptions,
-  credsAuthenticator,
-  nkeyAuthenticator,
-  tokenAuthenticator,
-  usernamePasswordAuthenticator,
-} from 'nats';
+import type { ConnectionOptions } from 'nats';
+import { authenticator, fromUrl, isReusable } from './credentials.ts';
+import { isLoopback, tls } from './tls.ts';
 
 /** How to reach NATS. Each field is the flag of the same name. */
 export interface BusOptions {
@@ -21,6 +14,7 @@ export interface BusOptions {
   readonly natsTlsCaFile?: string | undefined;
   readonly natsTlsCertFile?: string | undefined;
   readonly natsTlsKeyFile?: string | undefined;
+  readonly natsAllowPlainText?: boolean | undefined;
   readonly natsInboxPrefix?: string | undefined;
   readonly natsJetstreamApiPrefix?: string | undefined;
 }
@@ -64,83 +58,17 @@ function serverUrls({ natsUrl = '' }: BusOptions): URL[] {
   });
 }
 
-function read(flag: string, path: string): string {
-  try {
-    return readFileSync(path, 'utf8')
-      .replace(/^\uFEFF/, '')
-      .replaceAll('\r', '');
-  } catch (error) {
-    throw new Error(`cannot read ${flag}: ${(error as Error).message}`, { cause: error });
-  }
-}
-
-function fromCredsFile(path: string): Authenticator {
-  const text = `${read('--nats-creds-file', path)}\n`;
-  if (!text.includes('BEGIN NATS USER JWT') || !text.includes('BEGIN USER NKEY SEED')) {
-    throw new Error(`${path} is not a NATS credentials file: it needs a user JWT and an NKey seed`);
-  }
-  return credsAuthenticator(Buffer.from(text));
-}
-
-function fromNkeyFile(path: string): Authenticator {
-  const seed = /\bSU[A-Z2-7]{56}\b/.exec(read('--nats-nkey-file', path))?.[0];
-  if (!seed) throw new Error(`${path} holds no user NKey seed, which starts with "SU"`);
-  return nkeyAuthenticator(Buffer.from(seed));
-}
-
-// A Secret made with `echo` or from a file ends in a line break that is no part of it.
-const chomp = (secret: string): string => secret.replace(/[\r\n]+$/, '');
-
-function fromUrl({ username, password }: URL): Authenticator {
-  const [user, secret] = [unescape(username), unescape(password)];
-  return secret ? usernamePasswordAuthenticator(user, secret) : tokenAuthenticator(user);
-}
-
-function authenticator(options: BusOptions, urls: readonly URL[]): Authenticator | undefined {
-  const { natsCredsFile, natsNkeyFile, natsUser, natsPassword = '', natsToken } = options;
-  if (natsPassword && !natsUser) throw new Error('--nats-password needs --nats-user');
-  const urlWithUser = urls.find((url) => url.username);
-  const given = [
-    natsCredsFile && fromCredsFile(natsCredsFile),
-    natsNkeyFile && fromNkeyFile(natsNkeyFile),
-    natsUser && usernamePasswordAuthenticator(chomp(natsUser), chomp(natsPassword)),
-    natsToken && tokenAuthenticator(chomp(natsToken)),
-    urlWithUser && fromUrl(urlWithUser),
-  ].filter((way) => typeof way === 'function');
-  if (given.length > 1) {
-    throw new Error(
-      'give only one of --nats-creds-file, --nats-nkey-file, --nats-user, --nats-token and a user in --nats-url',
-    );
-  }
-  return given[0];
-}
-
-function readPem(flag: string, path: string): string {
-  const text = read(flag, path);
-  if (text.includes('-----BEGIN ')) return text;
-  throw new Error(`${flag} ${path} is not PEM text: it needs a "-----BEGIN" line, in UTF-8`);
-}
-
-function tls(options: BusOptions, urls: readonly URL[]): ConnectionOptions['tls'] {
-  const { natsTlsCaFile: ca, natsTlsCertFile: cert, natsTlsKeyFile: key } = options;
-  if (Boolean(cert) !== Boolean(key)) {
-    throw new Error('--nats-tls-cert-file and --nats-tls-key-file go together');
-  }
-  if (!ca && !cert && !urls.some((url) => url.protocol === 'tls:')) return undefined;
-  return {
-    ...(ca && { ca: readPem('--nats-tls-ca-file', ca) }),
-    ...(cert && { cert: readPem('--nats-tls-cert-file', cert) }),
-    ...(key && { key: readPem('--nats-tls-key-file', key) }),
-  };
+export interface ServerOptions extends ConnectionOptions {
+  readonly servers: string;
+  /** Nobody asked for TLS: it is required only to keep a password or token secret. */
+  readonly guardsSecret: boolean;
 }
 
 /**
  * The options for each server. It reads the files anew, so that a rotated credential takes effect,
  * and throws on flags that cannot work.
  */
-export function connectionOptions(
-  options: BusOptions,
-): (ConnectionOptions & { servers: string })[] {
+export function connectionOptions(options: BusOptions): ServerOptions[] {
   const urls = serverUrls(options);
   for (const [flag, prefix] of [
     ['--nats-inbox-prefix', options.natsInboxPrefix],
@@ -153,11 +81,17 @@ export function connectionOptions(
     }
   }
   const [signIn, secured] = [authenticator(options, urls), tls(options, urls)];
-  return urls.map((url) => ({
-    servers: `${url.hostname}:${url.port || 4222}`,
-    ...(signIn && { authenticator: url.username ? fromUrl(url) : signIn }),
-    // Left to itself, the client checks the certificate of a bare IP address against "localhost".
-    ...(secured && { tls: { ...secured, host: url.hostname.replace(/^\[|\]$/g, '') } }),
-    ...(options.natsInboxPrefix && { inboxPrefix: options.natsInboxPrefix }),
-  }));
+  return urls.map((url) => {
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const mayBePlain = options.natsAllowPlainText === true || isLoopback(host);
+    const guardsSecret = !secured && !mayBePlain && signIn !== undefined && isReusable(signIn);
+    return {
+      servers: `${url.hostname}:${url.port || 4222}`,
+      guardsSecret,
+      ...(signIn && { authenticator: url.username ? fromUrl(url) : signIn }),
+      // Left to itself, the client checks the certificate of a bare IP address against "localhost".
+      ...((secured ?? guardsSecret) && { tls: { ...secured, host } }),
+      ...(options.natsInboxPrefix && { inboxPrefix: options.natsInboxPrefix }),
+    };
+  });
 }

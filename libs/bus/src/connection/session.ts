@@ -14,6 +14,9 @@ const DIAL_TIMEOUT_MS = 4000;
 const PING_INTERVAL_MS = 10_000;
 const STREAM_NOT_FOUND = 10_059;
 
+const PLAIN_TEXT_REFUSED =
+  'it does not offer TLS, so the password or token was not sent; turn on TLS in NATS, or accept plain text with --nats-allow-plain-text (Helm: nats.allowPlainText)';
+
 const explanations: Record<string, string> = {
   CONNECTION_REFUSED: 'nothing is listening there',
   TIMEOUT: 'it did not answer in time',
@@ -39,17 +42,20 @@ async function dial(options: BusOptions, name: string): Promise<NatsConnection> 
   const common = {
     name,
     reconnect: false,
+    // The client's own look-up asks DNS alone, even for "localhost".
+    resolve: false,
     // Otherwise each request builds two stack traces, in case it fails.
     noAsyncTraces: true,
     timeout: DIAL_TIMEOUT_MS,
     pingInterval: PING_INTERVAL_MS,
   };
   const failures: string[] = [];
-  for (const server of connectionOptions(options)) {
+  for (const { guardsSecret, ...server } of connectionOptions(options)) {
     try {
       return await connect({ ...server, ...common });
     } catch (error) {
-      failures.push(`at ${server.servers}: ${explain(error)}`);
+      const withheld = guardsSecret && error instanceof NatsError && error.code === 'SERVER_OPT_NA';
+      failures.push(`at ${server.servers}: ${withheld ? PLAIN_TEXT_REFUSED : explain(error)}`);
     }
   }
   throw new Error(`cannot connect to NATS ${failures.join('; ')}`);

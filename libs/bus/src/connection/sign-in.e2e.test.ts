@@ -143,6 +143,18 @@ describe.concurrent('signing in', () => {
     await fails({}, /certificate/);
   });
 
+  it('trusts an intermediate authority without its root, and no sibling of it', async (context) => {
+    const [ours, sibling] = [
+      await servers().authority.intermediate(),
+      await servers().authority.intermediate(),
+    ];
+    const { cert, key } = await ours.serverCertificate(['127.0.0.1']);
+    const config = `tls { cert_file: "${file('sub.crt', cert + ours.cert)}", key_file: "${file('sub.key', key)}", timeout: 30 }`;
+    const { works, fails } = await setUp(context, config);
+    await works({ natsTlsCaFile: file('sub-ca.crt', ours.cert) });
+    await fails({ natsTlsCaFile: file('sibling-ca.crt', sibling.cert) }, /certificate/);
+  });
+
   it('checks the certificate against the address that it dialled', async (context) => {
     const { cert, key } = await servers().authority.serverCertificate(['localhost']);
     const config = `tls { cert_file: "${file('local.crt', cert)}", key_file: "${file('local.key', key)}" }`;
@@ -168,6 +180,20 @@ describe.concurrent('signing in', () => {
   it('never falls back to plain text from tls://', async (context) => {
     const { nats, fails } = await setUp(context, '');
     await fails({ natsUrl: nats.url.replace('nats:', 'tls:') }, 'does not offer TLS');
+  });
+
+  it('keeps a password from a server that offers no TLS, unless told otherwise', async (context) => {
+    const { nats, works, fails } = await setUp(
+      context,
+      'trace: true, authorization { user: edge, password: secret }',
+    );
+    // The system takes this for 127.0.0.1, and Keelson for the name of some host.
+    const remote = { natsUrl: `nats://edge:secret@127.1:${nats.port}` };
+    await fails(remote, /was not sent.*--nats-allow-plain-text/);
+    const refused = nats.process.log();
+    await works({ ...remote, natsAllowPlainText: true });
+    context.expect(refused).not.toContain('[CONNECT');
+    context.expect(nats.process.log()).toContain('[CONNECT');
   });
 
   it('finds the server that is up in a list, and keeps to its inbox prefix', async (context) => {

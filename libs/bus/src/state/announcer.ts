@@ -2,13 +2,14 @@ import { hash } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { ObjectRef } from '@keelson/kube';
 import { Backlog } from './backlog.ts';
+import { Denials } from './denials.ts';
 import type { BusLog } from '../connection/link.ts';
 import type { BusMetrics } from '../metrics.ts';
 import { isDenied, publish } from './publisher.ts';
 import { catchUp, read } from './reader.ts';
 import type { Session } from '../connection/session.ts';
 import { heartbeatCodec, type ResourceState, stateCodec } from '../wire/state.ts';
-import { ensureStream } from './stream.ts';
+import { ensureStream, MAX_AGE_MS, STREAM } from './stream.ts';
 import {
   heartbeatSubject,
   parseStateSubject,
@@ -42,8 +43,9 @@ interface Held {
 }
 
 const HEARTBEAT_INTERVAL_MS = 10_000;
-// A third of the time for which the stream keeps a message.
-const REPEAT_INTERVAL_MS = 8 * 60 * 60 * 1000;
+const REPEAT_INTERVAL_MS = MAX_AGE_MS / 3;
+const BEATS_PER_STREAM_CHECK = 6;
+const MAX_STALE_SUBJECTS = 100;
 const MAX_IN_FLIGHT = 64;
 // The rest after a send. A round trip costs more than the messages in it, so a burst shares few.
 const GATHER_MS = 100;
@@ -63,9 +65,7 @@ export class Announcer {
   #held = new Map<string, Held>();
   /** Sent even if unchanged: repeats that are due, and sends that may yet arrive unconfirmed. */
   readonly #owed = new Set<string>();
-  /** NATS does not permit these. They are tried again in turn, as permissions can be reloaded. */
-  readonly #denied = new Backlog();
-  #deniedWhenReported = 0;
+  readonly #denials: Denials;
   #repeatAtMs = 0;
   /** Exists only during a session. */
   #changed: Backlog | undefined;
@@ -74,6 +74,7 @@ export class Announcer {
     this.#source = source;
     this.#speaker = speaker;
     this.#metrics = metrics;
+    this.#denials = new Denials(speaker.log);
   }
 
   changed(resource: ObjectRef): void {
@@ -82,23 +83,29 @@ export class Announcer {
 
   /** Runs until the session ends, or something goes wrong. */
   async run(session: Session): Promise<void> {
-    await ensureStream(session);
+    await ensureStream(session, this.#speaker.log);
     const changed = (this.#changed = new Backlog());
     try {
       await this.#resynchronize(session);
       const intervalMs = this.#speaker.heartbeatIntervalMs ?? HEARTBEAT_INTERVAL_MS;
       let lastHeartbeat: number | undefined;
       let heartbeatAtMs = 0;
+      let beats = 0;
       for (;;) {
         session.signal.throwIfAborted();
-        if (performance.now() >= heartbeatAtMs) {
-          heartbeatAtMs = performance.now() + intervalMs;
+        const isDue = performance.now() >= heartbeatAtMs;
+        if (isDue || this.#denials.isNews) {
           lastHeartbeat = await this.#beat(session, intervalMs, lastHeartbeat);
-          for (const subject of [...this.#dueRepeats(), ...this.#dueRetries()])
+        }
+        if (isDue) {
+          heartbeatAtMs = performance.now() + intervalMs;
+          if (++beats % BEATS_PER_STREAM_CHECK === 0) await this.#checkNothingWasDropped(session);
+          for (const subject of [...this.#dueRepeats(), ...this.#denials.dueRetries()])
             changed.add(subject);
         }
         const sent = await this.#send(session, changed, this.#held);
         if (sent && changed.size < MAX_IN_FLIGHT) await pause(GATHER_MS, session.signal);
+        if (this.#denials.isNews) continue;
         await changed.wait(Math.max(1, heartbeatAtMs - performance.now()), session.signal);
       }
     } finally {
@@ -135,17 +142,12 @@ export class Announcer {
     return subjects;
   }
 
-  #dueRetries(): string[] {
-    const count = this.#denied.size;
-    const subjects = this.#denied.take(MAX_IN_FLIGHT);
-    if (count > this.#deniedWhenReported) {
-      this.#speaker.log.warn(
-        { count, example: subjects[0] },
-        'NATS does not permit some state subjects; allow them, or those resources stay unannounced',
-      );
+  /** A full stream drops its oldest messages, which may be all that it has of a resource. */
+  async #checkNothingWasDropped(session: Session): Promise<void> {
+    const { state } = await session.jetStream.streams.info(STREAM);
+    if ([...this.#held.values()].some(({ sequence }) => sequence < state.first_seq)) {
+      throw new Error(`the stream ${STREAM} has dropped current state, as it does when it is full`);
     }
-    this.#deniedWhenReported = count;
-    return subjects;
   }
 
   /**
@@ -161,16 +163,17 @@ export class Announcer {
   }
 
   async #announce(session: Session, subject: string, lastSaid?: Held): Promise<boolean> {
-    this.#denied.delete(subject);
     const resource = parseStateSubject(subject);
     const held = this.#held.get(subject);
     const wasOwed = this.#owed.has(subject);
     const wasAnnounced = held !== undefined || wasOwed;
     const live = resource && this.#source.stateOf(resource, wasAnnounced);
-    if (!live && !wasAnnounced) return false;
     const state = live ?? this.#deletion(lastSaid?.uid ?? '');
     const digest = digestOf(state);
-    if (digest === held?.digest && !wasOwed) return false;
+    if (!wasOwed && (held ? digest === held.digest : !live)) {
+      this.#denials.record(subject);
+      return false;
+    }
 
     this.#owed.add(subject);
     try {
@@ -183,22 +186,33 @@ export class Announcer {
       this.#owed.delete(subject);
       if (live) this.#held.set(subject, { uid: state.uid, digest, sequence });
       else this.#held.delete(subject);
+      this.#denials.record(subject);
       this.#metrics.announced.inc();
     } catch (error) {
       if (!isDenied(error)) throw error;
       // Unlike a send that timed out, this one will never arrive.
       if (!wasOwed) this.#owed.delete(subject);
-      this.#denied.add(subject);
+      this.#denials.record(subject, held ? 'Stale' : live && 'Missing');
     }
     return true;
   }
 
   async #beat(session: Session, intervalMs: number, last?: number): Promise<number | undefined> {
+    this.#denials.isNews = false;
     if (!this.#source.isCurrent()) return last;
+    const stale = this.#denials.subjects('Stale');
+    const allStale = stale.length > MAX_STALE_SUBJECTS;
     return publish(session, this.#speaker, {
       subject: heartbeatSubject(this.#speaker),
       codec: heartbeatCodec,
-      value: { version: this.#speaker.version, instance: hostname(), intervalMs },
+      value: {
+        version: this.#speaker.version,
+        instance: hostname(),
+        intervalMs,
+        resources: this.#held.size + this.#denials.subjects('Missing').length,
+        staleSubjects: allStale ? [] : stale,
+        allStale,
+      },
       after: last,
     });
   }

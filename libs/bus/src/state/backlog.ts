@@ -16,10 +16,6 @@ export class Backlog {
     this.#wake?.();
   }
 
-  delete(subject: string): void {
-    this.#subjects.delete(subject);
-  }
-
   take(limit: number): string[] {
     const taken: string[] = [];
     for (const subject of this.#subjects) {

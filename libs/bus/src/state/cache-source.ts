@@ -38,15 +38,13 @@ export function cacheSource<T extends Stored>(
       if (!object) return undefined;
       const description = describeSafely(object) ?? (wasAnnounced ? PENDING : undefined);
       if (!description) return undefined;
-      const { health, reason, message, conditions = [], details = {} } = description;
+      const { conditions = [], details = {} } = description;
       const { uid, generation = 0 } = object.metadata;
       return {
+        ...description,
         service,
         uid,
         generation,
-        health,
-        reason,
-        message,
         conditions,
         details,
         deleted: false,

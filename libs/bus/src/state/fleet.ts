@@ -3,6 +3,7 @@ import { catchUp, read } from './reader.ts';
 import type { Session } from '../connection/session.ts';
 import type { ResourceRef } from '../wire/state.ts';
 import { heartbeatSubject, type ServiceRef, stateSubject } from '../wire/subjects.ts';
+import { MAX_AGE_MS } from './stream.ts';
 
 const MISSED_HEARTBEATS = 3;
 // A sender cannot keep its state fresh for ever by promising a long interval.
@@ -16,13 +17,43 @@ function quietAfterMs({ localTimeMs, heartbeat }: HeartbeatEvent): number {
 class Latest {
   readonly states = new Map<string, StateEvent>();
   readonly heartbeats = new Map<string, HeartbeatEvent>();
+  /** By the subject of their service's heartbeat: how many states there are, and recent deletions. */
+  readonly #tallies = new Map<string, { live: number; deletedAt: number[] }>();
 
   readonly take = (event: BusEvent): void => {
-    if (event.type === 'Heartbeat') this.heartbeats.set(event.subject, event);
+    if (event.type === 'Heartbeat') {
+      this.heartbeats.set(event.subject, event);
+      const tally = this.#tallyOf(event);
+      tally.deletedAt = tally.deletedAt.filter((sequence) => sequence > event.sequence);
+    }
     if (event.type !== 'State') return;
-    if (event.state.deleted) this.states.delete(event.subject);
-    else this.states.set(event.subject, event);
+    const previous = this.states.get(event.subject);
+    if (previous) this.#tallyOf(senderOf(previous)).live--;
+    if (event.state.deleted) {
+      this.states.delete(event.subject);
+      this.#tallyOf(senderOf(event)).deletedAt.push(event.sequence);
+    } else {
+      this.states.set(event.subject, event);
+      this.#tallyOf(senderOf(event)).live++;
+    }
   };
+
+  /** How many of the resources that a heartbeat counts are accounted for. */
+  knownAt(heartbeat: HeartbeatEvent): number {
+    const { live, deletedAt } = this.#tallyOf(heartbeat);
+    return live + deletedAt.filter((sequence) => sequence > heartbeat.sequence).length;
+  }
+
+  #tallyOf(service: ServiceRef): { live: number; deletedAt: number[] } {
+    const key = heartbeatSubject(service);
+    const tally = this.#tallies.get(key) ?? { live: 0, deletedAt: [] };
+    this.#tallies.set(key, tally);
+    return tally;
+  }
+}
+
+function senderOf({ resource, state }: StateEvent): ServiceRef {
+  return { cluster: resource.cluster, service: state.service };
 }
 
 /** The latest state and heartbeats, of the whole fleet or of one service's kind. */
@@ -50,6 +81,22 @@ export class Fleet {
   isAlive(service: ServiceRef): boolean {
     const last = this.#latest.heartbeats.get(heartbeatSubject(service));
     return last !== undefined && performance.now() < quietAfterMs(last);
+  }
+
+  /** Whether its service is alive and stands by it. Any other state is only what was last said. */
+  isCurrent(event: StateEvent): boolean {
+    const sender = senderOf(event);
+    const { heartbeat } = this.#latest.heartbeats.get(heartbeatSubject(sender)) ?? {};
+    if (!heartbeat || !this.isAlive(sender)) return false;
+    const disowned = heartbeat.allStale || heartbeat.staleSubjects.includes(event.subject);
+    // A reader that runs for long remembers what the stream has forgotten.
+    return !disowned && performance.now() - event.localTimeMs < MAX_AGE_MS;
+  }
+
+  /** How many of a service's resources NATS has denied or dropped. Absence then proves nothing. */
+  missing(service: ServiceRef): number {
+    const last = this.#latest.heartbeats.get(heartbeatSubject(service));
+    return last ? Math.max(0, last.heartbeat.resources - this.#latest.knownAt(last)) : 0;
   }
 
   /**

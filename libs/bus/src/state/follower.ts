@@ -40,7 +40,13 @@ export class StateFollower implements Follower {
     const { cluster = this.#followed.cluster, namespace, name } = ref;
     if (this.#fleet.isAlive({ cluster, service })) {
       const latest = this.#fleet.get({ cluster, kind, namespace, name });
-      return latest ? { status: 'Known', state: latest.state } : { status: 'Absent' };
+      if (latest && this.#fleet.isCurrent(latest)) return { status: 'Known', state: latest.state };
+      if (!latest && this.#fleet.missing({ cluster, service }) === 0) return { status: 'Absent' };
+      return {
+        status: 'Unknown',
+        reason: 'StateNotCurrent',
+        message: `NATS has denied or dropped state from ${service} on cluster ${cluster}; see that service's log`,
+      };
     }
     return this.#mirroring
       ? {
@@ -63,7 +69,7 @@ export class StateFollower implements Follower {
     const timer = setInterval(() => this.#checkLiveness(), LIVENESS_CHECK_MS);
     await link.keep(`follow ${this.#followed.kind} state`, async (session) => {
       try {
-        await ensureStream(session);
+        await ensureStream(session, link.log);
         await this.#fleet.mirror(session, (event) => {
           if (!event) {
             this.#mirroring = true;
@@ -82,7 +88,13 @@ export class StateFollower implements Follower {
 
   #checkLiveness({ force = false } = {}): void {
     const alive = this.#fleet.services().filter((service) => this.#fleet.isAlive(service));
-    const liveness = [this.#mirroring, ...alive.map(({ cluster }) => cluster)].join();
+    const liveness = JSON.stringify([
+      this.#mirroring,
+      ...alive.map((last) => {
+        const { allStale, staleSubjects } = last.heartbeat;
+        return [last.cluster, this.#fleet.missing(last) > 0, allStale, staleSubjects.toSorted()];
+      }),
+    ]);
     if (liveness === this.#liveness && !force) return;
     this.#liveness = liveness;
     this.#notify();

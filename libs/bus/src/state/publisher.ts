@@ -49,7 +49,7 @@ export async function publish<T>(
     // The subject has a past that we do not keep, such as a deletion.
     if (after === undefined) return publish(session, sender, { ...publication, after: actual });
     throw new Error(
-      'the stream is new, or another process announces under the same service and --cluster-name',
+      'the stream is new or full, or another process announces under the same service and --cluster-name',
       { cause: error },
     );
   }

@@ -7,7 +7,7 @@ import { explain, isStreamMissing, type Session } from '../connection/session.ts
 import { STREAM } from './stream.ts';
 import { stateSubject } from '../wire/subjects.ts';
 
-export type FleetView = Pick<Fleet, 'resources' | 'services' | 'isAlive'>;
+export type FleetView = Pick<Fleet, 'resources' | 'services' | 'isAlive' | 'isCurrent' | 'missing'>;
 
 /** Reads the bus, and never writes to it. */
 export interface Watcher {

@@ -13,6 +13,8 @@ const state = {
   message: 'Gitaly is down',
   conditions: [{ type: 'Ready', status: 'False', reason: 'GitalyDown', message: '' }],
   details: { version: '18.9.1', chart: '' },
+  clusters: [{ name: 'edge-1', health: 'Failing', reason: 'HookFailed', message: '' }],
+  clustersOmitted: 2,
   deleted: false,
   repeat: true,
 } as const;
@@ -51,8 +53,29 @@ describe('a state message', () => {
     const many = Array.from({ length: 100 }, (_, index) => `${index}${long}`);
     const conditions = many.map((type) => ({ type, status: long, reason: long, message: long }));
     const details = Object.fromEntries(many.map((key) => [key, long]));
-    const bytes = stateCodec.encode({ ...state, reason: long, message: long, conditions, details });
-    expect(bytes.length).toBeLessThan(200_000);
+    const clusters = many.map((name) => ({ name, health: 'Failing', reason: long, message: long }));
+    const said = { reason: long, message: long, conditions, details, clusters };
+    const roomForHeaders = 2048;
+    expect(stateCodec.encode({ ...state, ...said }).length).toBeLessThan(
+      256 * 1024 - roomForHeaders,
+    );
+  });
+
+  it('keeps the clusters with problems first, and counts those of them that do not fit', () => {
+    const group = (health, length) =>
+      Array.from({ length }, (_, index) => ({
+        name: `${health}-${index}`,
+        health,
+        reason: '',
+        message: '',
+      }));
+    const clusters = [...group('Ready', 500), ...group('Progressing', 130), ...group('Failing', 1)];
+    const read = carried(stateCodec, { ...state, clusters });
+    expect([read.clusters.length, read.clusters[0].name, read.clustersOmitted]).toEqual([
+      100,
+      'Failing-0',
+      33,
+    ]);
   });
 
   it('has the same bytes whatever the order of its details', () => {

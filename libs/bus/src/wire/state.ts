@@ -20,6 +20,14 @@ export interface Condition {
   readonly message: string;
 }
 
+/** How a resource is doing on one of the clusters that it is delivered to. */
+export interface ClusterState {
+  readonly name: string;
+  readonly health: Health;
+  readonly reason: string;
+  readonly message: string;
+}
+
 /**
  * What a service tells the fleet about one resource. Anyone on the bus can read it: it must hold no
  * Secret value, manifest, pipeline parameter or result.
@@ -31,6 +39,10 @@ export interface Description {
   readonly conditions?: readonly Condition[] | undefined;
   /** A few short facts, such as a version. */
   readonly details?: Readonly<Record<string, string>> | undefined;
+  /** For a resource that is delivered to other clusters. If not all fit, problems are kept first. */
+  readonly clusters?: readonly ClusterState[] | undefined;
+  /** How many clusters that are not ready are missing from `clusters`. */
+  readonly clustersOmitted?: number | undefined;
 }
 
 export interface ResourceState extends Description {
@@ -48,14 +60,21 @@ export interface Heartbeat {
   readonly version: string;
   readonly instance: string;
   readonly intervalMs: number;
+  /** How many the service has to tell of. A reader that knows fewer is missing some. */
+  readonly resources: number;
+  /** NATS denies the service these, so their last message is not current. */
+  readonly staleSubjects: readonly string[];
+  /** There are too many of those to list. */
+  readonly allStale: boolean;
 }
 
 const wire = keelson.v1;
 
-// Together these keep a message under 200 kB, far below the 1 MiB that NATS allows by default.
+// Together these keep a message under the 256 KiB that the stream allows.
 const MAX_MESSAGE_BYTES = 4096;
 const MAX_WORD_BYTES = 256;
 const MAX_ENTRIES = 32;
+const MAX_CLUSTERS = 100;
 
 const healthCodes: Record<Health, keelson.v1.Health> = {
   Unknown: wire.Health.HEALTH_UNSPECIFIED,
@@ -75,11 +94,31 @@ function bounded({ type, status, reason, message }: Condition): Condition {
   };
 }
 
+const URGENCY: readonly Health[] = ['Failing', 'Unknown', 'Progressing', 'Ready'];
+
+function boundedClusters({ clusters = [], clustersOmitted = 0 }: Description): {
+  clusters: keelson.v1.ClusterState.$Properties[];
+  clustersOmitted: number;
+} {
+  const sorted = clusters.toSorted((a, b) => URGENCY.indexOf(a.health) - URGENCY.indexOf(b.health));
+  const dropped = sorted.slice(MAX_CLUSTERS).filter(({ health }) => health !== 'Ready');
+  return {
+    clusters: sorted.slice(0, MAX_CLUSTERS).map(({ name, health, reason, message }) => ({
+      name: word(name),
+      health: healthCodes[health],
+      reason: word(reason),
+      message: word(message),
+    })),
+    clustersOmitted: clustersOmitted + dropped.length,
+  };
+}
+
 export const stateCodec: Codec<ResourceState> = {
   type: 'keelson.v1.ResourceState',
   encode: (state) =>
     bytesOf(wire.ResourceState, {
       ...state,
+      ...boundedClusters(state),
       health: healthCodes[state.health],
       reason: word(state.reason),
       message: truncate(state.message, MAX_MESSAGE_BYTES),
@@ -108,6 +147,13 @@ export const stateCodec: Codec<ResourceState> = {
         message,
       })),
       details: { ...state.details },
+      clusters: state.clusters.map(({ name = '', health, reason = '', message = '' }) => ({
+        name,
+        health: nameOf(healthCodes, health) ?? 'Unknown',
+        reason,
+        message,
+      })),
+      clustersOmitted: state.clustersOmitted,
       deleted: state.deleted,
       repeat: state.repeat,
     };
@@ -116,9 +162,11 @@ export const stateCodec: Codec<ResourceState> = {
 
 export const heartbeatCodec: Codec<Heartbeat> = {
   type: 'keelson.v1.Heartbeat',
-  encode: (heartbeat) => bytesOf(wire.Heartbeat, heartbeat),
+  encode: (heartbeat) =>
+    bytesOf(wire.Heartbeat, { ...heartbeat, staleSubjects: [...heartbeat.staleSubjects] }),
   decode(bytes) {
-    const { version, instance, intervalMs } = wire.Heartbeat.decode(bytes);
-    return { version, instance, intervalMs };
+    const { version, instance, intervalMs, resources, staleSubjects, allStale } =
+      wire.Heartbeat.decode(bytes);
+    return { version, instance, intervalMs, resources, staleSubjects, allStale };
   },
 };

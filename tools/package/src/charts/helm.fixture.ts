@@ -35,6 +35,7 @@ export const everything = {
     url: 'tls://nats.example.com:4222',
     auth: { secretName: 'nats-auth' },
     tls: { secretName: 'nats-tls', mutual: true },
+    allowPlainText: true,
     inboxPrefix: 'inbox',
     jetstreamApiPrefix: 'keelson.api',
   },

@@ -574,6 +574,12 @@ export namespace keelson {
             /** ResourceState repeat. */
             repeat: boolean;
 
+            /** ResourceState clusters. */
+            clusters: keelson.v1.ClusterState[];
+
+            /** ResourceState clustersOmitted. */
+            clustersOmitted: number;
+
             /**
              * Encodes the specified ResourceState message. Does not implicitly {@link keelson.v1.ResourceState.verify|verify} messages.
              * @param message ResourceState message or plain object to encode
@@ -628,12 +634,93 @@ export namespace keelson {
                 /** ResourceState repeat */
                 repeat?: boolean;
 
+                /** ResourceState clusters */
+                clusters?: keelson.v1.ClusterState.$Properties[];
+
+                /** ResourceState clustersOmitted */
+                clustersOmitted?: number;
+
                 /** Unknown fields preserved while decoding when enabled */
                 $unknowns?: Uint8Array[];
             }
 
             /** Shape of a ResourceState. */
             type $Shape = keelson.v1.ResourceState.$Properties;
+        }
+
+        /**
+         * Properties of a ClusterState.
+         * @deprecated Use keelson.v1.ClusterState.$Properties instead.
+         */
+        interface IClusterState extends keelson.v1.ClusterState.$Properties {
+        }
+
+        /** Represents a ClusterState. */
+        class ClusterState {
+
+            /**
+             * Constructs a new ClusterState.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.ClusterState.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** ClusterState name. */
+            name: string;
+
+            /** ClusterState health. */
+            health: keelson.v1.Health;
+
+            /** ClusterState reason. */
+            reason: string;
+
+            /** ClusterState message. */
+            message: string;
+
+            /**
+             * Encodes the specified ClusterState message. Does not implicitly {@link keelson.v1.ClusterState.verify|verify} messages.
+             * @param message ClusterState message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.ClusterState.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a ClusterState message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.ClusterState & keelson.v1.ClusterState.$Shape} ClusterState
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.ClusterState & keelson.v1.ClusterState.$Shape;
+        }
+
+        namespace ClusterState {
+
+            /** Properties of a ClusterState. */
+            interface $Properties {
+
+                /** ClusterState name */
+                name?: string;
+
+                /** ClusterState health */
+                health?: keelson.v1.Health;
+
+                /** ClusterState reason */
+                reason?: string;
+
+                /** ClusterState message */
+                message?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a ClusterState. */
+            type $Shape = keelson.v1.ClusterState.$Properties;
         }
 
         /** Health enum. */
@@ -755,6 +842,15 @@ export namespace keelson {
             /** Heartbeat intervalMs. */
             intervalMs: number;
 
+            /** Heartbeat resources. */
+            resources: number;
+
+            /** Heartbeat staleSubjects. */
+            staleSubjects: string[];
+
+            /** Heartbeat allStale. */
+            allStale: boolean;
+
             /**
              * Encodes the specified Heartbeat message. Does not implicitly {@link keelson.v1.Heartbeat.verify|verify} messages.
              * @param message Heartbeat message or plain object to encode
@@ -788,12 +884,153 @@ export namespace keelson {
                 /** Heartbeat intervalMs */
                 intervalMs?: number;
 
+                /** Heartbeat resources */
+                resources?: number;
+
+                /** Heartbeat staleSubjects */
+                staleSubjects?: string[];
+
+                /** Heartbeat allStale */
+                allStale?: boolean;
+
                 /** Unknown fields preserved while decoding when enabled */
                 $unknowns?: Uint8Array[];
             }
 
             /** Shape of a Heartbeat. */
             type $Shape = keelson.v1.Heartbeat.$Properties;
+        }
+
+        /**
+         * Properties of a CheckUpgradeRequest.
+         * @deprecated Use keelson.v1.CheckUpgradeRequest.$Properties instead.
+         */
+        interface ICheckUpgradeRequest extends keelson.v1.CheckUpgradeRequest.$Properties {
+        }
+
+        /** Represents a CheckUpgradeRequest. */
+        class CheckUpgradeRequest {
+
+            /**
+             * Constructs a new CheckUpgradeRequest.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.CheckUpgradeRequest.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** CheckUpgradeRequest name. */
+            name: string;
+
+            /** CheckUpgradeRequest version. */
+            version: string;
+
+            /**
+             * Encodes the specified CheckUpgradeRequest message. Does not implicitly {@link keelson.v1.CheckUpgradeRequest.verify|verify} messages.
+             * @param message CheckUpgradeRequest message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.CheckUpgradeRequest.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a CheckUpgradeRequest message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckUpgradeRequest & keelson.v1.CheckUpgradeRequest.$Shape} CheckUpgradeRequest
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.CheckUpgradeRequest & keelson.v1.CheckUpgradeRequest.$Shape;
+        }
+
+        namespace CheckUpgradeRequest {
+
+            /** Properties of a CheckUpgradeRequest. */
+            interface $Properties {
+
+                /** CheckUpgradeRequest name */
+                name?: string;
+
+                /** CheckUpgradeRequest version */
+                version?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a CheckUpgradeRequest. */
+            type $Shape = keelson.v1.CheckUpgradeRequest.$Properties;
+        }
+
+        /**
+         * Properties of a CheckUpgradeResponse.
+         * @deprecated Use keelson.v1.CheckUpgradeResponse.$Properties instead.
+         */
+        interface ICheckUpgradeResponse extends keelson.v1.CheckUpgradeResponse.$Properties {
+        }
+
+        /** Represents a CheckUpgradeResponse. */
+        class CheckUpgradeResponse {
+
+            /**
+             * Constructs a new CheckUpgradeResponse.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: keelson.v1.CheckUpgradeResponse.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** CheckUpgradeResponse allowed. */
+            allowed: boolean;
+
+            /** CheckUpgradeResponse reason. */
+            reason: string;
+
+            /** CheckUpgradeResponse message. */
+            message: string;
+
+            /**
+             * Encodes the specified CheckUpgradeResponse message. Does not implicitly {@link keelson.v1.CheckUpgradeResponse.verify|verify} messages.
+             * @param message CheckUpgradeResponse message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: keelson.v1.CheckUpgradeResponse.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a CheckUpgradeResponse message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckUpgradeResponse & keelson.v1.CheckUpgradeResponse.$Shape} CheckUpgradeResponse
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): keelson.v1.CheckUpgradeResponse & keelson.v1.CheckUpgradeResponse.$Shape;
+        }
+
+        namespace CheckUpgradeResponse {
+
+            /** Properties of a CheckUpgradeResponse. */
+            interface $Properties {
+
+                /** CheckUpgradeResponse allowed */
+                allowed?: boolean;
+
+                /** CheckUpgradeResponse reason */
+                reason?: string;
+
+                /** CheckUpgradeResponse message */
+                message?: string;
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a CheckUpgradeResponse. */
+            type $Shape = keelson.v1.CheckUpgradeResponse.$Properties;
         }
     }
 }

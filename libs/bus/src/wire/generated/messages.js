@@ -1425,6 +1425,8 @@ export const keelson = $root.keelson = (() => {
              * @property {Object.<string,string>} [details] ResourceState details
              * @property {boolean} [deleted] ResourceState deleted
              * @property {boolean} [repeat] ResourceState repeat
+             * @property {Array.<keelson.v1.ClusterState.$Properties>} [clusters] ResourceState clusters
+             * @property {number} [clustersOmitted] ResourceState clustersOmitted
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
 
@@ -1452,6 +1454,7 @@ export const keelson = $root.keelson = (() => {
             const ResourceState = function (properties) {
                 this.conditions = [];
                 this.details = {};
+                this.clusters = [];
                 if (properties)
                     for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
                         if (properties[keys[i]] != null && keys[i] !== "__proto__")
@@ -1539,6 +1542,22 @@ export const keelson = $root.keelson = (() => {
             ResourceState.prototype.repeat = false;
 
             /**
+             * ResourceState clusters.
+             * @member {Array.<keelson.v1.ClusterState>} clusters
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.clusters = $util.emptyArray;
+
+            /**
+             * ResourceState clustersOmitted.
+             * @member {number} clustersOmitted
+             * @memberof keelson.v1.ResourceState
+             * @instance
+             */
+            ResourceState.prototype.clustersOmitted = 0;
+
+            /**
              * Encodes the specified ResourceState message. Does not implicitly {@link keelson.v1.ResourceState.verify|verify} messages.
              * @function encode
              * @memberof keelson.v1.ResourceState
@@ -1576,6 +1595,11 @@ export const keelson = $root.keelson = (() => {
                     writer.uint32(/* id 9, wireType 0 =*/72).bool(message.deleted);
                 if (message.repeat != null && $Object.hasOwnProperty.call(message, "repeat") && message.repeat !== false)
                     writer.uint32(/* id 10, wireType 0 =*/80).bool(message.repeat);
+                if (message.clusters != null && message.clusters.length)
+                    for (let i = 0; i < message.clusters.length; ++i)
+                        $root.keelson.v1.ClusterState.encode(message.clusters[i], writer.uint32(/* id 11, wireType 2 =*/90).fork(), _depth + 1).ldelim();
+                if (message.clustersOmitted != null && $Object.hasOwnProperty.call(message, "clustersOmitted") && message.clustersOmitted !== 0)
+                    writer.uint32(/* id 12, wireType 0 =*/96).uint32(message.clustersOmitted);
                 if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
                     for (let i = 0; i < message.$unknowns.length; ++i)
                         writer.raw(message.$unknowns[i]);
@@ -1736,6 +1760,23 @@ export const keelson = $root.keelson = (() => {
                                 delete message.repeat;
                             continue;
                         }
+                    case 11: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.clusters && message.clusters.length))
+                                message.clusters = [];
+                            message.clusters.push($root.keelson.v1.ClusterState.decode(reader, reader.size(), $undefined, _depth + 1));
+                            continue;
+                        }
+                    case 12: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.uint32())
+                                message.clustersOmitted = value;
+                            else
+                                delete message.clustersOmitted;
+                            continue;
+                        }
                     }
                     reader.skipType(wireType, _depth, tag);
                     if (!reader.discardUnknown) {
@@ -1754,6 +1795,202 @@ export const keelson = $root.keelson = (() => {
             };
 
             return ResourceState;
+        })();
+
+        v1.ClusterState = (function() {
+
+            /**
+             * Properties of a ClusterState.
+             * @typedef {Object} keelson.v1.ClusterState.$Properties
+             * @property {string} [name] ClusterState name
+             * @property {keelson.v1.Health} [health] ClusterState health
+             * @property {string} [reason] ClusterState reason
+             * @property {string} [message] ClusterState message
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a ClusterState.
+             * @memberof keelson.v1
+             * @interface IClusterState
+             * @augments keelson.v1.ClusterState.$Properties
+             * @deprecated Use keelson.v1.ClusterState.$Properties instead.
+             */
+
+            /**
+             * Shape of a ClusterState.
+             * @typedef {keelson.v1.ClusterState.$Properties} keelson.v1.ClusterState.$Shape
+             */
+
+            /**
+             * Constructs a new ClusterState.
+             * @memberof keelson.v1
+             * @classdesc Represents a ClusterState.
+             * @constructor
+             * @param {keelson.v1.ClusterState.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const ClusterState = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * ClusterState name.
+             * @member {string} name
+             * @memberof keelson.v1.ClusterState
+             * @instance
+             */
+            ClusterState.prototype.name = "";
+
+            /**
+             * ClusterState health.
+             * @member {keelson.v1.Health} health
+             * @memberof keelson.v1.ClusterState
+             * @instance
+             */
+            ClusterState.prototype.health = 0;
+
+            /**
+             * ClusterState reason.
+             * @member {string} reason
+             * @memberof keelson.v1.ClusterState
+             * @instance
+             */
+            ClusterState.prototype.reason = "";
+
+            /**
+             * ClusterState message.
+             * @member {string} message
+             * @memberof keelson.v1.ClusterState
+             * @instance
+             */
+            ClusterState.prototype.message = "";
+
+            /**
+             * Encodes the specified ClusterState message. Does not implicitly {@link keelson.v1.ClusterState.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.ClusterState
+             * @static
+             * @param {keelson.v1.ClusterState.$Properties} message ClusterState message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            ClusterState.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.name != null && $Object.hasOwnProperty.call(message, "name") && message.name !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.name);
+                if (message.health != null && $Object.hasOwnProperty.call(message, "health") && message.health !== 0)
+                    writer.uint32(/* id 2, wireType 0 =*/16).int32(message.health);
+                if (message.reason != null && $Object.hasOwnProperty.call(message, "reason") && message.reason !== "")
+                    writer.uint32(/* id 3, wireType 2 =*/26).string(message.reason);
+                if (message.message != null && $Object.hasOwnProperty.call(message, "message") && message.message !== "")
+                    writer.uint32(/* id 4, wireType 2 =*/34).string(message.message);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a ClusterState message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.ClusterState
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.ClusterState & keelson.v1.ClusterState.$Shape} ClusterState
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            ClusterState.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.ClusterState();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.name = value;
+                            else
+                                delete message.name;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.int32())
+                                message.health = value;
+                            else
+                                delete message.health;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.reason = value;
+                            else
+                                delete message.reason;
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.message = value;
+                            else
+                                delete message.message;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return ClusterState;
         })();
 
         /**
@@ -1978,6 +2215,9 @@ export const keelson = $root.keelson = (() => {
              * @property {string} [version] Heartbeat version
              * @property {string} [instance] Heartbeat instance
              * @property {number} [intervalMs] Heartbeat intervalMs
+             * @property {number} [resources] Heartbeat resources
+             * @property {Array.<string>} [staleSubjects] Heartbeat staleSubjects
+             * @property {boolean} [allStale] Heartbeat allStale
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
 
@@ -2003,6 +2243,7 @@ export const keelson = $root.keelson = (() => {
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
             const Heartbeat = function (properties) {
+                this.staleSubjects = [];
                 if (properties)
                     for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
                         if (properties[keys[i]] != null && keys[i] !== "__proto__")
@@ -2034,6 +2275,30 @@ export const keelson = $root.keelson = (() => {
             Heartbeat.prototype.intervalMs = 0;
 
             /**
+             * Heartbeat resources.
+             * @member {number} resources
+             * @memberof keelson.v1.Heartbeat
+             * @instance
+             */
+            Heartbeat.prototype.resources = 0;
+
+            /**
+             * Heartbeat staleSubjects.
+             * @member {Array.<string>} staleSubjects
+             * @memberof keelson.v1.Heartbeat
+             * @instance
+             */
+            Heartbeat.prototype.staleSubjects = $util.emptyArray;
+
+            /**
+             * Heartbeat allStale.
+             * @member {boolean} allStale
+             * @memberof keelson.v1.Heartbeat
+             * @instance
+             */
+            Heartbeat.prototype.allStale = false;
+
+            /**
              * Encodes the specified Heartbeat message. Does not implicitly {@link keelson.v1.Heartbeat.verify|verify} messages.
              * @function encode
              * @memberof keelson.v1.Heartbeat
@@ -2055,6 +2320,13 @@ export const keelson = $root.keelson = (() => {
                     writer.uint32(/* id 2, wireType 2 =*/18).string(message.instance);
                 if (message.intervalMs != null && $Object.hasOwnProperty.call(message, "intervalMs") && message.intervalMs !== 0)
                     writer.uint32(/* id 3, wireType 0 =*/24).uint32(message.intervalMs);
+                if (message.resources != null && $Object.hasOwnProperty.call(message, "resources") && message.resources !== 0)
+                    writer.uint32(/* id 4, wireType 0 =*/32).uint32(message.resources);
+                if (message.staleSubjects != null && message.staleSubjects.length)
+                    for (let i = 0; i < message.staleSubjects.length; ++i)
+                        writer.uint32(/* id 5, wireType 2 =*/42).string(message.staleSubjects[i]);
+                if (message.allStale != null && $Object.hasOwnProperty.call(message, "allStale") && message.allStale !== false)
+                    writer.uint32(/* id 6, wireType 0 =*/48).bool(message.allStale);
                 if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
                     for (let i = 0; i < message.$unknowns.length; ++i)
                         writer.raw(message.$unknowns[i]);
@@ -2126,6 +2398,32 @@ export const keelson = $root.keelson = (() => {
                                 delete message.intervalMs;
                             continue;
                         }
+                    case 4: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.uint32())
+                                message.resources = value;
+                            else
+                                delete message.resources;
+                            continue;
+                        }
+                    case 5: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.staleSubjects && message.staleSubjects.length))
+                                message.staleSubjects = [];
+                            message.staleSubjects.push(reader.stringVerify());
+                            continue;
+                        }
+                    case 6: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.allStale = value;
+                            else
+                                delete message.allStale;
+                            continue;
+                        }
                     }
                     reader.skipType(wireType, _depth, tag);
                     if (!reader.discardUnknown) {
@@ -2144,6 +2442,338 @@ export const keelson = $root.keelson = (() => {
             };
 
             return Heartbeat;
+        })();
+
+        v1.CheckUpgradeRequest = (function() {
+
+            /**
+             * Properties of a CheckUpgradeRequest.
+             * @typedef {Object} keelson.v1.CheckUpgradeRequest.$Properties
+             * @property {string} [name] CheckUpgradeRequest name
+             * @property {string} [version] CheckUpgradeRequest version
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a CheckUpgradeRequest.
+             * @memberof keelson.v1
+             * @interface ICheckUpgradeRequest
+             * @augments keelson.v1.CheckUpgradeRequest.$Properties
+             * @deprecated Use keelson.v1.CheckUpgradeRequest.$Properties instead.
+             */
+
+            /**
+             * Shape of a CheckUpgradeRequest.
+             * @typedef {keelson.v1.CheckUpgradeRequest.$Properties} keelson.v1.CheckUpgradeRequest.$Shape
+             */
+
+            /**
+             * Constructs a new CheckUpgradeRequest.
+             * @memberof keelson.v1
+             * @classdesc Represents a CheckUpgradeRequest.
+             * @constructor
+             * @param {keelson.v1.CheckUpgradeRequest.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const CheckUpgradeRequest = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * CheckUpgradeRequest name.
+             * @member {string} name
+             * @memberof keelson.v1.CheckUpgradeRequest
+             * @instance
+             */
+            CheckUpgradeRequest.prototype.name = "";
+
+            /**
+             * CheckUpgradeRequest version.
+             * @member {string} version
+             * @memberof keelson.v1.CheckUpgradeRequest
+             * @instance
+             */
+            CheckUpgradeRequest.prototype.version = "";
+
+            /**
+             * Encodes the specified CheckUpgradeRequest message. Does not implicitly {@link keelson.v1.CheckUpgradeRequest.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.CheckUpgradeRequest
+             * @static
+             * @param {keelson.v1.CheckUpgradeRequest.$Properties} message CheckUpgradeRequest message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            CheckUpgradeRequest.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.name != null && $Object.hasOwnProperty.call(message, "name") && message.name !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.name);
+                if (message.version != null && $Object.hasOwnProperty.call(message, "version") && message.version !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.version);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a CheckUpgradeRequest message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.CheckUpgradeRequest
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckUpgradeRequest & keelson.v1.CheckUpgradeRequest.$Shape} CheckUpgradeRequest
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            CheckUpgradeRequest.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.CheckUpgradeRequest();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.name = value;
+                            else
+                                delete message.name;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.version = value;
+                            else
+                                delete message.version;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return CheckUpgradeRequest;
+        })();
+
+        v1.CheckUpgradeResponse = (function() {
+
+            /**
+             * Properties of a CheckUpgradeResponse.
+             * @typedef {Object} keelson.v1.CheckUpgradeResponse.$Properties
+             * @property {boolean} [allowed] CheckUpgradeResponse allowed
+             * @property {string} [reason] CheckUpgradeResponse reason
+             * @property {string} [message] CheckUpgradeResponse message
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a CheckUpgradeResponse.
+             * @memberof keelson.v1
+             * @interface ICheckUpgradeResponse
+             * @augments keelson.v1.CheckUpgradeResponse.$Properties
+             * @deprecated Use keelson.v1.CheckUpgradeResponse.$Properties instead.
+             */
+
+            /**
+             * Shape of a CheckUpgradeResponse.
+             * @typedef {keelson.v1.CheckUpgradeResponse.$Properties} keelson.v1.CheckUpgradeResponse.$Shape
+             */
+
+            /**
+             * Constructs a new CheckUpgradeResponse.
+             * @memberof keelson.v1
+             * @classdesc Represents a CheckUpgradeResponse.
+             * @constructor
+             * @param {keelson.v1.CheckUpgradeResponse.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const CheckUpgradeResponse = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * CheckUpgradeResponse allowed.
+             * @member {boolean} allowed
+             * @memberof keelson.v1.CheckUpgradeResponse
+             * @instance
+             */
+            CheckUpgradeResponse.prototype.allowed = false;
+
+            /**
+             * CheckUpgradeResponse reason.
+             * @member {string} reason
+             * @memberof keelson.v1.CheckUpgradeResponse
+             * @instance
+             */
+            CheckUpgradeResponse.prototype.reason = "";
+
+            /**
+             * CheckUpgradeResponse message.
+             * @member {string} message
+             * @memberof keelson.v1.CheckUpgradeResponse
+             * @instance
+             */
+            CheckUpgradeResponse.prototype.message = "";
+
+            /**
+             * Encodes the specified CheckUpgradeResponse message. Does not implicitly {@link keelson.v1.CheckUpgradeResponse.verify|verify} messages.
+             * @function encode
+             * @memberof keelson.v1.CheckUpgradeResponse
+             * @static
+             * @param {keelson.v1.CheckUpgradeResponse.$Properties} message CheckUpgradeResponse message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            CheckUpgradeResponse.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.allowed != null && $Object.hasOwnProperty.call(message, "allowed") && message.allowed !== false)
+                    writer.uint32(/* id 1, wireType 0 =*/8).bool(message.allowed);
+                if (message.reason != null && $Object.hasOwnProperty.call(message, "reason") && message.reason !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.reason);
+                if (message.message != null && $Object.hasOwnProperty.call(message, "message") && message.message !== "")
+                    writer.uint32(/* id 3, wireType 2 =*/26).string(message.message);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a CheckUpgradeResponse message from the specified reader or buffer.
+             * @function decode
+             * @memberof keelson.v1.CheckUpgradeResponse
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {keelson.v1.CheckUpgradeResponse & keelson.v1.CheckUpgradeResponse.$Shape} CheckUpgradeResponse
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            CheckUpgradeResponse.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.keelson.v1.CheckUpgradeResponse();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.allowed = value;
+                            else
+                                delete message.allowed;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.reason = value;
+                            else
+                                delete message.reason;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.message = value;
+                            else
+                                delete message.message;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return CheckUpgradeResponse;
         })();
 
         return v1;
