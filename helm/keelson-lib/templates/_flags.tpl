@@ -53,6 +53,7 @@
 
 {{- define "keelson.env" -}}
 - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+- {name: POD_UID, valueFrom: {fieldRef: {fieldPath: metadata.uid}}}
 - {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
 {{- /* Left alone, V8 doubles the young heap at some point under load, which gains nothing here. */}}
 - name: NODE_OPTIONS

@@ -3,6 +3,7 @@ import type { Logger } from '@keelson/tasks';
 import { Cache, type CacheOptions } from './cache/cache.ts';
 import { type CallOptions, Client, type ClientOptions, type Written } from './http/client.ts';
 import type { Connection } from './config/kubeconfig.ts';
+import { OutageMonitor } from './http/outage-monitor.ts';
 import { Loader } from './cache/loader.ts';
 import { type Kind, type KubeObject, resourceName, type Stored } from './objects/object.ts';
 import type { View } from './cache/view.ts';
@@ -17,6 +18,8 @@ export interface ClusterOptions extends Omit<ClientOptions, 'onWrite'> {
 
 type AnyCache = Pick<Cache, 'kind' | 'background' | 'synced' | 'whenSynced' | 'run' | 'observe'>;
 
+const PROBE_TIMEOUT_MS = 2000;
+
 /** One cluster: a client to write with, a loader to read with, and the caches between them. */
 export class Cluster<Kinds extends KubeObject = KubeObject> {
   readonly client: Client<Kinds>;
@@ -25,17 +28,26 @@ export class Cluster<Kinds extends KubeObject = KubeObject> {
   readonly #caches = new Map<object, AnyCache>();
   readonly #stopping = new AbortController();
   readonly #running: Promise<void>[] = [];
+  readonly #outages: OutageMonitor;
   #started = false;
 
   constructor(connection: Connection, options: ClusterOptions) {
     const { logger, namespaces = [], watchTimeoutSeconds = 290 } = options;
     const client = new Client(connection, {
       ...options,
+      onResponse: (sample) => {
+        if ((sample.code ?? Infinity) >= 500) this.#outages.suspect();
+        options.onResponse?.(sample);
+      },
       onWrite: (kind, written) => this.#observe(kind, written),
     });
     this.client = client;
+    this.#outages = new OutageMonitor(
+      () => client.isReady({ signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }),
+      this.#stopping.signal,
+    );
     this.loader = new Loader<Kinds>(client, (view) => this.#cacheOf(view));
-    this.#cacheOptions = { client, logger, namespaces, watchTimeoutSeconds };
+    this.#cacheOptions = { client, logger, namespaces, watchTimeoutSeconds, outages: this.#outages };
     setMaxListeners(0, this.#stopping.signal);
   }
 
@@ -51,6 +63,11 @@ export class Cluster<Kinds extends KubeObject = KubeObject> {
     return [...this.#caches.values()].flatMap(({ synced, background, kind }) =>
       synced || background ? [] : resourceName(kind),
     );
+  }
+
+  /** Tells when the API server is back after an outage: the time to end a backoff. Returns how to stop. */
+  onReconnect(listener: () => void): () => void {
+    return this.#outages.onBack(listener);
   }
 
   start(): void {

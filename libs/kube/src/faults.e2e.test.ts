@@ -167,10 +167,10 @@ describe.concurrent('a client', () => {
   });
 
   it('gives up on a silent request, and repeats a read', async () => {
-    const { client, proxy, namespace } = await shared.connect({ timeoutMs: 5000 });
+    const { client, proxy, namespace, requests } = await shared.connect({ timeoutMs: 5000 });
     const rule = proxy.inject(staySilent());
     expect(await client.list(ConfigMap, { namespace })).toEqual([]);
-    expect([rule.hits, proxy.requests.length]).toEqual([1, 2]);
+    expect([rule.hits, requests('list').length]).toEqual([1, 2]);
   });
 
   it('ends a request when its signal aborts', async () => {
@@ -204,7 +204,8 @@ describe.concurrent('a client', () => {
 });
 
 it('a cache outlives its API server being killed and restarted', async () => {
-  const { stranger, cached, cache, changes } = await watching();
+  const { cluster, stranger, cached, cache, changes } = await watching();
+  const reconnected = new Promise((resolve) => cluster.onReconnect(resolve));
   await stranger.create('before');
   await cached('before');
   await shared.plane.kill();
@@ -212,5 +213,6 @@ it('a cache outlives its API server being killed and restarted', async () => {
   await shared.plane.restart();
   await stranger.create('after');
   await cached('after');
+  await reconnected;
   expect(changes).toEqual(['+before', '+after']);
 });

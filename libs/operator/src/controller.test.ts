@@ -44,6 +44,21 @@ async function passesOf(run, forMs = 60_000) {
 
 const failing = (error) => () => Promise.reject(error);
 
+it('retries failed keys at once when told to, starts their backoff over, and wakes no other', async () => {
+  const { controller, passes } = start(({ state }) =>
+    state.get(reconciledKey) === 'well' ? requeueAfter(600_000) : requeue(),
+  );
+  for (const key of ['well', 'failing']) controller.enqueue(key);
+  await vi.advanceTimersByTimeAsync(8000);
+  passes.length = 0;
+  controller.retryFailed();
+  await vi.advanceTimersByTimeAsync(1500);
+  expect(passes.map(({ key, atMs }) => [key, Math.round(atMs / 1000)])).toEqual([
+    ['failing', 8],
+    ['failing', 9],
+  ]);
+});
+
 it('backs off by doubling up to the limit, and starts over after a delayed requeue', async () => {
   const fail = failing(new Error('boom'));
   const script = [fail, fail, requeue, fail, () => requeueAfter(10_000), fail, continueProcessing];

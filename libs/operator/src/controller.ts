@@ -87,6 +87,12 @@ export class Controller {
     this.#stopTriggers = this.#definition.triggers.map((trigger) => trigger(this.enqueue));
   }
 
+  /** Ends every backoff, since what made the passes fail may be over. */
+  retryFailed(): void {
+    for (const key of this.#failures.keys()) this.enqueue(key);
+    this.#failures.clear();
+  }
+
   /** Takes no more keys, and resolves when the running passes have ended. */
   async drain(): Promise<void> {
     this.#active = false;

@@ -10,6 +10,11 @@ export interface ElectionOptions {
   readonly client: Client;
   readonly logger: Logger;
   readonly lease: { readonly namespace: string; readonly name: string };
+  /**
+   * A pod runs one copy of its container at a time. So a container that was restarted, as it is
+   * after an outage of the API server, may take up its predecessor's Lease without waiting it out.
+   */
+  readonly podUid?: string | undefined;
   readonly leaseDurationMs: number;
   readonly renewDeadlineMs: number;
   readonly retryPeriodMs: number;
@@ -18,7 +23,7 @@ export interface ElectionOptions {
 /** Holds a Lease as client-go does, so that it can share one with a Go program. */
 export class LeaderElector {
   readonly #options: ElectionOptions;
-  readonly #identity = `${hostname()}_${randomUUID()}`;
+  readonly #identity: string;
   /** Clocks differ between machines, so expiry is judged by how long we saw no change. */
   #observed?: { lease: Lease; atMs: number };
   #renewedMs?: number;
@@ -26,6 +31,7 @@ export class LeaderElector {
 
   constructor(options: ElectionOptions) {
     this.#options = options;
+    this.#identity = `${hostname()}_${[options.podUid].find(Boolean) ?? randomUUID()}`;
   }
 
   /** True once we have led and missed the deadline. No write may leave after that. */

@@ -78,6 +78,7 @@ export class Manager implements Operator {
       // A process that was frozen wakes in the middle of its passes, before any timer tells it.
       beforeWrite: () => this.#checkLease(),
     });
+    cluster.onReconnect(() => this.#controllers.forEach((controller) => controller.retryFailed()));
     this.#clusters.push(cluster);
     return cluster;
   }
@@ -195,6 +196,7 @@ export class Manager implements Operator {
       client: new Client(this.#connection, { ...this.#clientOptions(), timeoutMs }),
       logger: this.logger.child({ lease: `${lease.namespace}/${lease.name}` }),
       lease,
+      podUid: env.POD_UID,
       leaseDurationMs: flags.leaderElectionLeaseDuration,
       renewDeadlineMs: flags.leaderElectionRenewDeadline,
       retryPeriodMs: flags.leaderElectionRetryPeriod,

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { around, eventually, freePort, run, Servers } from '@keelson/servers';
+import { action, createContext } from '@keelson/tasks';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { guideCode, projectWith } from './guide.fixture.ts';
+import { Manager } from './manager.ts';
 
 const project = projectWith({ 'greeter.ts': guideCode });
 const bundle = join(project, 'greeter.js');
@@ -44,13 +46,14 @@ async function inNamespace() {
       await freePort(),
       await freePort(),
     ];
+    const env = typeof args[0] === 'object' ? args.shift() : {};
     const child = spawn([
       `--kubeconfig=${plane.writeKubeconfig(`${++count}`, { token: plane.adminToken, server: proxy.url, namespace })}`,
       `--watch-namespace=${namespace}`,
       `--metrics-bind-address=127.0.0.1:${metricsPort}`,
       `--health-probe-bind-address=127.0.0.1:${healthPort}`,
       ...args,
-    ]);
+    ], env);
     const says = (text) => child.waitFor(`it says ${text}`, () => child.log().includes(text));
     await says('Starting');
     return {
@@ -156,6 +159,27 @@ describe.concurrent("the guide's operator", () => {
   });
 });
 
+it('a pass that failed in an outage runs when the server is back, whatever its backoff', async () => {
+  const proxy = await servers.faultProxy(plane);
+  const kubeconfig = plane.writeKubeconfig('outage', { token: plane.adminToken, server: proxy.url });
+  const flags = { kubeconfig, watchNamespace: [], maxConcurrentReconciles: 1 };
+  const manager = new Manager({ name: 'test', version: '1', flags, env: {}, ...createContext() });
+  const answers = [];
+  const task = action('ask', async () => answers.push(await manager.cluster.client.getPath('/version')));
+  const backoff = { firstMs: 3_600_000, maxMs: 3_600_000 };
+  manager.control({ name: 'test', task, backoff, triggers: [(enqueue) => (enqueue('a'), () => {})] });
+  const [stop, heal] = [new AbortController(), proxy.partition()];
+  const running = manager.run(stop.signal);
+  await eventually('the pass and a probe have failed', async () => {
+    const [, failed] = /requests_total{code="<error>".* (\d+)/.exec(await manager.registry.metrics());
+    return Number(failed) >= 4;
+  });
+  heal();
+  await eventually('the pass has run again', () => answers.length === 1);
+  stop.abort();
+  await running;
+});
+
 describe.concurrent('of two replicas', () => {
   const brief = ['lease-duration=9s', 'renew-deadline=8s', 'retry-period=1s'].map(
     (flag) => `--leader-election-${flag}`,
@@ -215,6 +239,17 @@ describe.concurrent('of two replicas', () => {
     const waitedMs = Date.parse((await lease()).acquireTime) - Date.parse(abandoned.renewTime);
     expect(waitedMs).toBeGreaterThanOrEqual(9000);
     expect(standby.writes().map(({ resource }) => resource)).toEqual(['greetings']);
+  });
+
+  it("a restarted container takes up its pod's Lease at once, and another pod does not", async () => {
+    const { start, lease } = await inNamespace();
+    const inPod = (POD_UID) => start({ POD_UID }, '--leader-elect', '--leader-election-lease-duration=1h');
+    const first = await inPod('a');
+    await first.says('Became the leader');
+    await first.child.kill();
+    const [other, again] = await Promise.all([inPod('b'), inPod('a')]);
+    await Promise.all([other.says('Standing by'), again.says('Became the leader')]);
+    expect((await lease()).leaseTransitions).toBe(0);
   });
 
   it('a leader frozen past its lease exits when it wakes, and writes no more', async () => {

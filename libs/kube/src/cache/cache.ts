@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { asError, type Logger } from '@keelson/tasks';
 import type { CallOptions, Client, Written } from '../http/client.ts';
+import type { OutageMonitor } from '../http/outage-monitor.ts';
 import { type CacheProblem, Informer } from './informer.ts';
 import {
   type Kind,
@@ -19,6 +20,7 @@ export interface CacheOptions {
   /** For views that name none. Empty means all. */
   readonly namespaces: readonly string[];
   readonly watchTimeoutSeconds: number;
+  readonly outages: Pick<OutageMonitor, 'wait' | 'onBack'>;
 }
 
 /** The objects of one view, frozen and indexed. It shows this process's own writes at once. */

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { asError, backoffMs, type Logger } from '@keelson/tasks';
 import { ApiError } from '../http/api-error.ts';
 import type { Client, ListOptions, Written } from '../http/client.ts';
@@ -7,6 +6,7 @@ import { type Kind, keyOf, resourceName, type Stored } from '../objects/object.t
 import { isNewer, OwnWrites } from './own-writes.ts';
 import { matchesSelector } from '../objects/selector.ts';
 import type { Change, Store } from './store.ts';
+import type { OutageMonitor } from '../http/outage-monitor.ts';
 import { ConnectionError } from '../http/transport.ts';
 import type { WatchEvent } from '../http/watch-stream.ts';
 
@@ -17,6 +17,7 @@ export interface InformerOptions<Cached extends Stored> {
   readonly scope: ListOptions;
   readonly optional: boolean;
   readonly watchTimeoutSeconds: number;
+  readonly outages: Pick<OutageMonitor, 'wait' | 'onBack'>;
   readonly store: Store<Cached>;
   /** `undefined` for an object that cannot be cached, whose last good state then stays. */
   readonly prepare: (object: Stored, copy?: typeof copyJson) => Cached | undefined;
@@ -55,14 +56,16 @@ export class Informer<Cached extends Stored> {
   }
 
   async run(signal: AbortSignal): Promise<void> {
+    const { outages } = this.#options;
+    // What a restarted server answers first, such as a 410, must not inherit the outage's backoff.
+    const unsubscribe = outages.onBack(() => (this.#failures = 0));
     for (;;) {
       try {
         if (this.#mustList) await this.#list(signal);
         await this.#watch(this.#version, signal);
       } catch (error) {
-        if (signal.aborted) return;
-        const waitMs = this.#recover(asError(error));
-        await delay(waitMs, undefined, { signal }).catch(() => undefined);
+        if (signal.aborted) return unsubscribe();
+        await outages.wait(this.#recover(asError(error)), signal);
       }
     }
   }

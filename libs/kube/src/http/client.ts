@@ -1,5 +1,5 @@
 import { asError } from '@keelson/tasks';
-import { isNotFound, isStale } from './api-error.ts';
+import { ApiError, isNotFound, isStale } from './api-error.ts';
 import type { Connection } from '../config/kubeconfig.ts';
 import {
   type Kind,
@@ -10,7 +10,7 @@ import {
 } from '../objects/object.ts';
 import { isPathSegment, type Query, resourcePath } from './resource-path.ts';
 import { formatSelector, type LabelSelector } from '../objects/selector.ts';
-import { type ApiRequest, Transport, type TransportOptions } from './transport.ts';
+import { type ApiRequest, ConnectionError, Transport, type TransportOptions } from './transport.ts';
 import { readWatch, type WatchEvent } from './watch-stream.ts';
 
 /** A RuntimeContext fits. */
@@ -259,6 +259,18 @@ export class Client<Kinds extends KubeObject = KubeObject> {
   /** Reads any other path, such as discovery's. */
   getPath(path: string, { signal }: CallOptions = {}): Promise<unknown> {
     return this.#transport.json({ method: 'GET', path, subject: path, signal });
+  }
+
+  /** False while the server gives no answer, or says that it cannot serve. */
+  async isReady({ signal }: CallOptions = {}): Promise<boolean> {
+    try {
+      (await this.#transport.stream({ method: 'GET', path: '/readyz', subject: '/readyz', signal })).resume();
+      return true;
+    } catch (error) {
+      // A proxy in front of it may keep this path to itself, which is an answer too.
+      if (error instanceof ApiError) return error.code < 500;
+      return !(error instanceof ConnectionError) && !signal?.aborted;
+    }
   }
 
   close(): void {

@@ -1,10 +1,12 @@
-import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { ClientRequest, IncomingMessage } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { asError } from '@keelson/tasks';
 import { ApiError } from './api-error.ts';
 import { CredentialSource } from '../config/credential-source.ts';
 import type { Credentials } from '../config/credentials.ts';
 import type { Connection } from '../config/kubeconfig.ts';
+import { type Answer, answerTo, cancel, whenConnected } from './exchange.ts';
 import { SocketPool } from './socket-pool.ts';
 
 export interface ApiRequest {
@@ -24,7 +26,7 @@ export interface TransportOptions {
   readonly timeoutMs?: number;
   /** Default: no throttle but the server's own. */
   readonly requestsPerSecond?: number | undefined;
-  /** Called just before each write leaves. Throw to prevent it. */
+  /** Called when a write has its connection, right before its first byte. Throw to prevent it. */
   readonly beforeWrite?: () => void;
   readonly onResponse?: (sample: RequestSample) => void;
 }
@@ -40,12 +42,6 @@ export interface RequestSample {
 /** No answer came, so a write may or may not have been applied. */
 export class ConnectionError extends Error {
   override readonly name = 'ConnectionError';
-}
-
-interface Answer {
-  readonly response: IncomingMessage;
-  /** Empty for a stream, whose body is left to the caller. */
-  readonly text: string;
 }
 
 const MAX_RETRIES = 10;
@@ -121,19 +117,26 @@ export class Transport {
     credentials: Credentials,
     streaming: boolean,
   ): Promise<Answer> {
-    const { method, signal } = request;
+    const { method, path, accept = 'application/json', signal } = request;
     const { timeoutMs = 30_000, userAgent = 'keelson', beforeWrite, onResponse } = this.#options;
     signal?.throwIfAborted();
-    if (method !== 'GET') beforeWrite?.();
 
     const startedMs = performance.now();
     const pool = this.#poolFor(credentials);
-    const outgoing = send(pool, request, { ...credentials.headers, 'user-agent': userAgent });
-    const abort = (): void => cancel(outgoing, 'aborted');
+    const outgoing = pool.open(method, path, { ...credentials.headers, 'user-agent': userAgent, accept });
+    let withheld: Error | undefined;
+    whenConnected(outgoing, () => {
+      try {
+        send(outgoing, request, method === 'GET' ? undefined : beforeWrite);
+      } catch (error) {
+        cancel(outgoing, (withheld = asError(error)));
+      }
+    });
+    const abort = (): void => cancel(outgoing, new Error('aborted'));
     signal?.addEventListener('abort', abort);
     outgoing.once('close', () => signal?.removeEventListener('abort', abort));
     const deadline = setTimeout(
-      () => cancel(outgoing, `no answer in ${timeoutMs / 1000} s`),
+      () => cancel(outgoing, new Error(`no answer in ${timeoutMs / 1000} s`)),
       timeoutMs,
     );
 
@@ -144,12 +147,13 @@ export class Transport {
       return answer;
     } catch (error) {
       signal?.throwIfAborted();
+      if (withheld) throw withheld;
       pool.dropIdle();
       throw unreachable(this.#connection, error as NodeJS.ErrnoException);
     } finally {
       clearTimeout(deadline);
       const seconds = (performance.now() - startedMs) / 1000;
-      onResponse?.({ method, host: this.#host, code, seconds });
+      if (!withheld) onResponse?.({ method, host: this.#host, code, seconds });
     }
   }
 
@@ -167,31 +171,14 @@ export class Transport {
 }
 
 /** Nothing holds the body's text after this, so a large one never reaches the old heap. */
-function send(pool: SocketPool, request: ApiRequest, headers: OutgoingHttpHeaders): ClientRequest {
-  const { method, path, accept = 'application/json', contentType = 'application/json' } = request;
-  if (request.body === undefined) return pool.open(method, path, { ...headers, accept }).end();
-  const body = JSON.stringify(request.body);
-  const content = { 'content-type': contentType, 'content-length': Buffer.byteLength(body) };
-  return pool.open(method, path, { ...headers, accept, ...content }).end(body);
-}
-
-function cancel(outgoing: ClientRequest, why: string): void {
-  const error = new Error(why);
-  outgoing.destroy(error);
-  // While a proxy has yet to give it a socket, a request keeps its error to itself.
-  if (!outgoing.socket) outgoing.emit('error', error);
-}
-
-function answerTo(outgoing: ClientRequest, streaming: boolean): Promise<Answer> {
-  return new Promise((resolve, reject) => {
-    outgoing.on('error', reject).on('response', (response) => {
-      response.on('error', reject);
-      if (streaming && response.statusCode === 200) return resolve({ response, text: '' });
-      const chunks: Buffer[] = [];
-      response.on('data', (chunk: Buffer) => chunks.push(chunk));
-      response.on('end', () => resolve({ response, text: Buffer.concat(chunks).toString() }));
-    });
-  });
+function send(outgoing: ClientRequest, request: ApiRequest, check: (() => void) | undefined): void {
+  const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+  if (body !== undefined) {
+    outgoing.setHeader('content-type', request.contentType ?? 'application/json');
+    outgoing.setHeader('content-length', Buffer.byteLength(body));
+  }
+  check?.();
+  outgoing.end(body);
 }
 
 function retryAfterMs({ statusCode = 0, headers }: IncomingMessage): number | undefined {

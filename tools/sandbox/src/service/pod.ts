@@ -41,6 +41,7 @@ export interface PodPlace {
   readonly cluster: Admin;
   readonly namespace: string;
   readonly podName: string;
+  readonly podUid: string;
   /** Takes the volumes. */
   readonly directory: string;
 }
@@ -82,6 +83,7 @@ async function valueOf(
   place: PodPlace,
 ): Promise<string | undefined> {
   if (fieldRef?.fieldPath === 'metadata.name') return place.podName;
+  if (fieldRef?.fieldPath === 'metadata.uid') return place.podUid;
   if (fieldRef?.fieldPath === 'metadata.namespace') return place.namespace;
   const ref = secretKeyRef ?? configMapKeyRef;
   if (!ref) throw new Error('The sandbox fills variables only from names, Secrets and ConfigMaps.');

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { AuditedRequest, FaultProxy } from '@keelson/servers';
@@ -39,6 +40,7 @@ export class Service {
   readonly #launched: Replica[] = [];
   #values: Values;
   #workload: { pod: PodSpec; identity: Identity } | undefined;
+  #podUid = randomUUID();
   #replica: Replica | undefined;
 
   constructor(cluster: SandboxCluster, options: InstallOptions) {
@@ -85,16 +87,18 @@ export class Service {
     if (this.#replica) await this.restart();
   }
 
-  async start({ waitUntilReady = true } = {}): Promise<Replica> {
+  /** `samePod` is the kubelet restarting a container that has exited. Otherwise it is a new pod. */
+  async start({ waitUntilReady = true, samePod = false } = {}): Promise<Replica> {
     const dead = this.#launched.filter(({ process }) => !process.running);
     for (const { process } of dead) this.#cluster.watchdog.release(process);
-    this.#replica = await this.#launch();
+    if (!samePod) this.#podUid = randomUUID();
+    this.#replica = await this.#launch(this.#podUid);
     if (waitUntilReady) await this.#awaitReady(this.#replica);
     return this.#replica;
   }
 
   async addReplica(): Promise<Replica> {
-    const replica = await this.#launch();
+    const replica = await this.#launch(randomUUID());
     await this.#awaitReady(replica);
     return replica;
   }
@@ -148,7 +152,7 @@ export class Service {
     return this.#workload;
   }
 
-  async #launch(): Promise<Replica> {
+  async #launch(podUid: string): Promise<Replica> {
     const { bundle, args = [], env } = this.#options;
     if (!bundle || !existsSync(fromRoot(bundle))) {
       throw new Error(`${this.name} has no bundle at ${String(bundle)}: run \`npm run build\`.`);
@@ -158,7 +162,7 @@ export class Service {
     const directory = mkdtempSync(join(dirname(cluster.kubeconfig), 'pod-'));
     const podName = `${this.release.name}-${basename(directory).toLowerCase()}`;
     const { namespace } = this.release;
-    const command = await commandOf(pod, { cluster, namespace, podName, directory });
+    const command = await commandOf(pod, { cluster, namespace, podName, podUid, directory });
     const earlier = this.#launched.length;
     const replica = await Replica.launch(cluster, {
       name: earlier === 0 ? this.name : `${this.name}-${earlier + 1}`,
