@@ -1,6 +1,7 @@
 import type { Kind, KubeObject, NamespacedObject } from '@keelson/kube';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { structuralSchema } from './structural-schema.ts';
 
 export interface PrinterColumn {
   name: string;
@@ -10,11 +11,13 @@ export interface PrinterColumn {
   priority?: number;
 }
 
-interface CustomResourceOptions<Group, Version, Name, Schema> {
+interface CustomResourceOptions<Group, Version, Name, Schema, Scope> {
   group: Group;
   version: Version;
   kind: Name;
   plural: string;
+  /** Default `Namespaced`. */
+  scope?: Scope;
   shortNames?: string[];
   categories?: string[];
   /** Labels on the CRD itself. */
@@ -30,46 +33,78 @@ export interface CustomResourceDefinition extends KubeObject {
 
 export interface CustomResource<T extends KubeObject = KubeObject> extends Kind<T> {
   readonly validate: (object: unknown) => string | undefined;
+  /** Throws, naming the field, if Kubernetes cannot express the schema. */
   definition(): CustomResourceDefinition;
 }
 
+type AnyScope = 'Namespaced' | 'Cluster';
+type AnyOptions = CustomResourceOptions<string, string, string, z.ZodObject, AnyScope>;
+
+/** The server fills in defaults, but runs no transform: only then is zod's output what is read. */
+type Defaulted<Schema extends z.ZodObject> =
+  z.input<Schema> extends z.output<Schema>
+    ? unknown
+    : z.output<Schema> extends z.input<Schema>
+      ? { readonly defaulted?: z.output<Schema> }
+      : unknown;
+
 const MAX_REPORTED_ISSUES = 5;
 
-/** A namespaced kind whose type, validation and CRD all come from one schema. */
+/** A kind whose type, validation and CRD all come from one schema. */
 export function customResource<
   const Group extends string,
   const Version extends string,
   const Name extends string,
   Schema extends z.ZodObject,
+  Scope extends AnyScope = 'Namespaced',
 >(
-  options: CustomResourceOptions<Group, Version, Name, Schema>,
+  options: CustomResourceOptions<Group, Version, Name, Schema, Scope>,
 ): CustomResource<
-  NamespacedObject & { apiVersion: `${Group}/${Version}`; kind: Name } & z.input<Schema>
+  (Scope extends 'Cluster' ? KubeObject : NamespacedObject) & {
+    apiVersion: `${Group}/${Version}`;
+    kind: Name;
+  } & z.input<Schema> &
+    Defaulted<Schema>
 >;
-export function customResource(
-  options: CustomResourceOptions<string, string, string, z.ZodObject>,
-): CustomResource {
+export function customResource(options: AnyOptions): CustomResource {
   return {
     apiVersion: `${options.group}/${options.version}`,
     kind: options.kind,
     plural: options.plural,
-    namespaced: true,
-    validate: (object) =>
-      options.schema
-        .safeParse(object)
-        .error?.issues.slice(0, MAX_REPORTED_ISSUES)
-        .map((issue) => `${toDotPath(issue.path)}: ${issue.message}`)
-        .join('; '),
+    namespaced: options.scope !== 'Cluster',
+    hasConditions: 'conditions' in fieldsOf(options.schema.shape.status),
+    validate: (object) => problemWith(bodyOf(object, options.schema), options.schema),
     definition: () => definitionOf(options),
   };
 }
 
-function definitionOf(
-  options: CustomResourceOptions<string, string, string, z.ZodObject>,
-): CustomResourceDefinition {
+/** The fields of an object schema, through `.optional()` and its like. */
+function fieldsOf(schema: unknown): object {
+  const def = (schema as z.ZodType | undefined)?.def as
+    { shape?: object; innerType?: unknown } | undefined;
+  return def?.shape ?? (def?.innerType ? fieldsOf(def.innerType) : {});
+}
+
+function problemWith(object: unknown, schema: z.ZodObject): string | undefined {
+  return schema
+    .safeParse(object)
+    .error?.issues.slice(0, MAX_REPORTED_ISSUES)
+    .map(({ path, message }) => (path.length > 0 ? `${toDotPath(path)}: ${message}` : message))
+    .join('; ');
+}
+
+/** A strict schema would take the three fields that every object has for unknown ones. */
+function bodyOf(object: unknown, { def, shape }: z.ZodObject): unknown {
+  if (def.catchall?._zod.def.type !== 'never') return object;
+  const fields = Object.entries(object as object);
+  return Object.fromEntries(
+    fields.filter(([name]) => name in shape || !['apiVersion', 'kind', 'metadata'].includes(name)),
+  );
+}
+
+function definitionOf(options: AnyOptions): CustomResourceDefinition {
   const { group, version, kind, plural, shortNames, categories, labels, schema } = options;
-  // Output mode would add `additionalProperties: false`, which a CRD may not have.
-  const body = z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input' });
+  const body = structuralSchema(schema);
   const properties = {
     apiVersion: { type: 'string', description: 'The API group and version of this object.' },
     kind: { type: 'string', description: 'The kind of this object.' },
@@ -82,7 +117,7 @@ function definitionOf(
     metadata: { name: `${plural}.${group}`, ...(labels && { labels }) },
     spec: {
       group,
-      scope: 'Namespaced',
+      scope: options.scope ?? 'Namespaced',
       names: {
         kind,
         listKind: `${kind}List`,

@@ -12,16 +12,19 @@ export interface KubeObject {
   apiVersion: string;
   kind: string;
   metadata: ObjectMeta;
+  /** Never set: it carries the type of the fields once the server has filled in their defaults. */
+  readonly defaulted?: unknown;
 }
 
 export interface NamespacedObject extends KubeObject {
   metadata: ObjectMeta & { namespace: string };
 }
 
-/** An object that was read from a server, and so has an identity. */
-export type Stored<T extends KubeObject = KubeObject> = T & {
-  metadata: { uid: string; resourceVersion: string; creationTimestamp: string };
-};
+/** An object that was read from a server, and so has an identity and its defaults. */
+export type Stored<T extends KubeObject = KubeObject> = NonNullable<T['defaulted']> &
+  T & {
+    metadata: { uid: string; resourceVersion: string; creationTimestamp: string };
+  };
 
 export interface ObjectRef {
   readonly namespace?: string | undefined;
@@ -36,6 +39,8 @@ export interface Kind<T extends KubeObject = KubeObject> {
   readonly namespaced: boolean;
   /** Says what is wrong with an object, if anything. */
   readonly validate?: (object: unknown) => string | undefined;
+  /** Its status has `conditions`, in which a controller that loads it may report. */
+  readonly hasConditions?: boolean;
   /** Never set: it only carries the type. */
   readonly objectType?: T;
 }
