@@ -1,5 +1,6 @@
 export type { Bus, CallContext, Follower, Observation } from './bus.ts';
 export { CallError } from './calls/call-error.ts';
+export { describeReadiness } from './state/describe-readiness.ts';
 export type { HeartbeatEvent, StateEvent } from './state/events.ts';
 export { busFlags } from './connection/flags.ts';
 export { joinBus } from './join-bus.ts';

@@ -47,7 +47,13 @@ export class Cluster<Kinds extends KubeObject = KubeObject> {
       this.#stopping.signal,
     );
     this.loader = new Loader<Kinds>(client, (view) => this.#cacheOf(view));
-    this.#cacheOptions = { client, logger, namespaces, watchTimeoutSeconds, outages: this.#outages };
+    this.#cacheOptions = {
+      client,
+      logger,
+      namespaces,
+      watchTimeoutSeconds,
+      outages: this.#outages,
+    };
     setMaxListeners(0, this.#stopping.signal);
   }
 

@@ -204,15 +204,19 @@ describe.concurrent('a client', () => {
 });
 
 it('a cache outlives its API server being killed and restarted', async () => {
-  const { cluster, stranger, cached, cache, changes } = await watching();
-  const reconnected = new Promise((resolve) => cluster.onReconnect(resolve));
+  const { cluster, proxy, stranger, cached, changes } = await watching();
+  let reconnects = 0;
+  cluster.onReconnect(() => reconnects++);
   await stranger.create('before');
   await cached('before');
   await shared.plane.kill();
-  await eventually('the cache knows', () => cache.problem);
+  await eventually(
+    'it is seen to be down',
+    () => proxy.requests.filter(({ uri }) => uri === '/readyz').length > 2,
+  );
   await shared.plane.restart();
   await stranger.create('after');
   await cached('after');
-  await reconnected;
+  await eventually('it is seen to be back', () => reconnects === 1);
   expect(changes).toEqual(['+before', '+after']);
 });

@@ -5,6 +5,7 @@ import {
   type Backoff,
   backoffMs,
   causesOf,
+  createContext,
   type Logger,
   type Outcome,
   runTask,
@@ -13,6 +14,7 @@ import {
   type Task,
 } from '@keelson/tasks';
 import type { controllerMetrics, ControllerRecorder, Result } from './controller-metrics.ts';
+import { reportOutcome } from './failure-report.ts';
 import { TerminalError } from './terminal-error.ts';
 import type { Enqueue, Trigger } from './trigger.ts';
 import { PRIORITY, type Work, WorkQueue } from './work-queue.ts';
@@ -55,6 +57,7 @@ export class Controller {
   readonly #queue = new WorkQueue(() => this.#wake());
   readonly #passes = new Map<string, Pass>();
   readonly #failures = new Map<string, number>();
+  readonly #failingSinceMs = new Map<string, number>();
   readonly #staleSinceMs = new Map<string, number>();
   #stopTriggers: (() => void)[] = [];
   #active = false;
@@ -91,6 +94,7 @@ export class Controller {
   retryFailed(): void {
     for (const key of this.#failures.keys()) this.enqueue(key);
     this.#failures.clear();
+    this.#failingSinceMs.clear();
   }
 
   /** Takes no more keys, and resolves when the running passes have ended. */
@@ -130,8 +134,12 @@ export class Controller {
 
     this.#metrics.started(work.waitedMs / 1000);
     const onStep = this.#metrics.stepEnded;
-    const outcome = await runTask(task, { logger, state, signal: timeout.signal, onStep });
+    const ended = await runTask(task, { logger, state, signal: timeout.signal, onStep });
     clearTimeout(deadline);
+    if (ended.kind !== 'error') this.#failingSinceMs.delete(work.key);
+    const failingForMs = ended.kind === 'error' ? elapsedMs(this.#failingSinceMs, work.key) : 0;
+    // Without the pass's signal, since a pass that timed out is worth reporting too.
+    const outcome = await reportOutcome(ended, failingForMs, createContext({ logger, state }));
     this.#metrics.ended(this.#settle(work, outcome, logger), secondsSince(startedMs));
     this.#passes.delete(work.key);
     this.#queue.done(work.key);
@@ -141,7 +149,7 @@ export class Controller {
   #settle(work: Work, outcome: Outcome, logger: Logger): Result {
     if (outcome.kind !== 'error' || !causesOf(outcome.error).every(isStale)) {
       this.#staleSinceMs.delete(work.key);
-    } else if (this.#staleForMs(work.key) < MAX_QUIETLY_STALE_MS) {
+    } else if (elapsedMs(this.#staleSinceMs, work.key) < MAX_QUIETLY_STALE_MS) {
       logger.debug({ error: outcome.error.message }, 'Read an outdated object');
       this.#backOff(work);
       return 'requeue';
@@ -173,12 +181,6 @@ export class Controller {
     return 'error';
   }
 
-  #staleForMs(key: string): number {
-    const sinceMs = this.#staleSinceMs.get(key) ?? performance.now();
-    this.#staleSinceMs.set(key, sinceMs);
-    return performance.now() - sinceMs;
-  }
-
   #backOff({ key, priority }: Work): void {
     const { backoff = { firstMs: 5, maxMs: 1_000_000 } } = this.#definition;
     const failures = (this.#failures.get(key) ?? 0) + 1;
@@ -186,6 +188,13 @@ export class Controller {
     this.#metrics.retried();
     this.#queue.add(key, priority, backoffMs(backoff, failures));
   }
+}
+
+/** How long ago it was first asked about this key. */
+function elapsedMs(sinceMs: Map<string, number>, key: string): number {
+  const startMs = sinceMs.get(key) ?? performance.now();
+  sinceMs.set(key, startMs);
+  return performance.now() - startMs;
 }
 
 function secondsSince(startedMs: number): number {

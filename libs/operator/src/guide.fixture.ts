@@ -7,7 +7,11 @@ export const workspace = join(import.meta.dirname, '../../..');
 
 const guide = readFileSync(join(workspace, 'docs/writing-an-operator.md'), 'utf8');
 
-export const guideCode = /```ts\n(.*?)```/s.exec(guide)[1];
+const blocks = [...guide.split('\n## Tasks')[0].matchAll(/```ts\n(.*?)```/gs)].map(
+  ([, code]) => code,
+);
+
+export const [guideCode, ...guideAdditions] = blocks;
 
 /** A user's project, in which `keelson/…` means the libraries' source. */
 export function projectWith(files) {

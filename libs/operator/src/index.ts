@@ -10,6 +10,6 @@ export { controllerKey, NotOursError } from './ownership.ts';
 export * from './readiness.ts';
 export * from './run-operator.ts';
 export * from './scraped-gauge.ts';
-export * from './terminal-error.ts';
+export { TerminalError } from './terminal-error.ts';
 export * from './trigger.ts';
 export * from './try-each.ts';

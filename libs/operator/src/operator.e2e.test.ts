@@ -1,12 +1,22 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { around, eventually, freePort, run, Servers } from '@keelson/servers';
-import { action, createContext } from '@keelson/tasks';
+import { action, createContext, fromKey, pipeline, stateKey } from '@keelson/tasks';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { guideCode, projectWith } from './guide.fixture.ts';
+import { guideCode, projectWith, workspace } from './guide.fixture.ts';
+import { changesTo, load, TerminalError } from './index.ts';
 import { Manager } from './manager.ts';
 
-const project = projectWith({ 'greeter.ts': guideCode });
+const printFleet = `
+import { watchBus } from 'keelson/bus';
+import { createContext } from 'keelson/tasks';
+const fleet = await (await watchBus({ natsUrl: process.argv[2] }, createContext().logger)).fleet();
+const version = fleet.services()[0]?.heartbeat.version;
+for (const { resource, state } of fleet.resources()) {
+  console.log(resource.kind, resource.name, state.health, state.reason, 'from', version);
+}
+process.exit();`;
+const project = projectWith({ 'greeter.ts': guideCode, 'fleet.ts': printFleet });
 const bundle = join(project, 'greeter.js');
 let servers, plane;
 let count = 0;
@@ -16,10 +26,15 @@ beforeAll(async () => {
   const banner = {
     js: `const require = process.getBuiltinModule('module').createRequire(import.meta.url);`,
   };
-  const options = { bundle: true, platform: 'node', format: 'esm', banner, outfile: bundle };
+  const { kubeconfigOnly } = await import(join(workspace, 'scripts/kubeconfig-only.mjs'));
+  const options = { bundle: true, platform: 'node', format: 'esm', banner, outdir: project };
   [plane] = await Promise.all([
     servers.controlPlane('operator', { audit: false }),
-    build({ ...options, entryPoints: [join(project, 'greeter.ts')] }),
+    build({
+      ...options,
+      plugins: [kubeconfigOnly],
+      entryPoints: ['greeter.ts', 'fleet.ts'].map((name) => join(project, name)),
+    }),
   ]);
   const crd = JSON.parse(await run(process.execPath, [bundle, 'crd']));
   // Looser than the schema, as a CRD from another release may be.
@@ -47,13 +62,16 @@ async function inNamespace() {
       await freePort(),
     ];
     const env = typeof args[0] === 'object' ? args.shift() : {};
-    const child = spawn([
-      `--kubeconfig=${plane.writeKubeconfig(`${++count}`, { token: plane.adminToken, server: proxy.url, namespace })}`,
-      `--watch-namespace=${namespace}`,
-      `--metrics-bind-address=127.0.0.1:${metricsPort}`,
-      `--health-probe-bind-address=127.0.0.1:${healthPort}`,
-      ...args,
-    ], env);
+    const child = spawn(
+      [
+        `--kubeconfig=${plane.writeKubeconfig(`${++count}`, { token: plane.adminToken, server: proxy.url, namespace })}`,
+        `--watch-namespace=${namespace}`,
+        `--metrics-bind-address=127.0.0.1:${metricsPort}`,
+        `--health-probe-bind-address=127.0.0.1:${healthPort}`,
+        ...args,
+      ],
+      env,
+    );
     const says = (text) => child.waitFor(`it says ${text}`, () => child.log().includes(text));
     await says('Starting');
     return {
@@ -74,6 +92,18 @@ async function inNamespace() {
         kind: 'Greeting',
         metadata: { name },
         spec: { who },
+      }),
+    edit: (name, who) => plane.api.patch(`${greetings}/${name}`, { spec: { who } }),
+    shows: (name, expected) =>
+      eventually(`${name} shows ${expected}`, async () => {
+        const { metadata, status } = await plane.api.get(`${greetings}/${name}`);
+        const current = status.conditions.filter(
+          (each) => each.observedGeneration === metadata.generation,
+        );
+        expect(
+          current.map(({ type, status, reason }) => `${type}=${status} ${reason}`).join(', '),
+        ).toBe(expected);
+        return true;
       }),
     ready: (name) =>
       eventually(
@@ -136,9 +166,48 @@ describe.concurrent("the guide's operator", () => {
       'terminal_reconcile_errors_total{controller="greeting"} 1',
     );
     const events = `/apis/events.k8s.io/v1/namespaces/${namespace}/events`;
-    await expect
-      .poll(async () => (await plane.api.get(events)).items, { timeout: 20_000 })
-      .toMatchObject([{ type: 'Warning', reason: 'InvalidSpec', regarding: { name: 'invalid' } }]);
+    const [event] = await eventually('there is an Event', async () => {
+      const { items } = await plane.api.get(events);
+      return items.length > 0 && items;
+    });
+    expect(event).toMatchObject({
+      type: 'Warning',
+      reason: 'InvalidSpec',
+      regarding: { name: 'invalid' },
+    });
+  });
+
+  it('is not Ready, in its status or on the bus, once its spec breaks the schema', async () => {
+    const { start, greet, edit, shows } = await inNamespace();
+    const nats = await servers.nats();
+    await start(`--nats-url=${nats.url}`, '--cluster-name=edge');
+    const onTheBus = (expected) =>
+      eventually(
+        `the bus says ${expected}`,
+        async () =>
+          (await run(process.execPath, [join(project, 'fleet.js'), nats.url])).trim() === expected,
+      );
+    await greet('a');
+    await shows('a', 'Ready=True CardWritten');
+    await onTheBus('Greeting a Ready CardWritten from 1.0.0');
+    await edit('a', '');
+    await shows('a', 'Ready=False InvalidSpec, Stalled=True InvalidSpec');
+    await onTheBus('Greeting a Failing InvalidSpec from 1.0.0');
+    await edit('a', 'again');
+    await shows('a', 'Ready=True CardWritten');
+  });
+
+  it('leaves a card that was made by hand, and says so until it has gone', async () => {
+    const { start, greet, shows, card } = await inNamespace();
+    const made = await plane.api.post(dirname(card('a')), {
+      metadata: { name: 'a-card' },
+      data: { text: 'Mine' },
+    });
+    await Promise.all([start(), greet('a')]);
+    await shows('a', 'Ready=False ObjectNotOurs, Stalled=True ObjectNotOurs');
+    expect(await plane.api.get(card('a'))).toEqual(made);
+    await plane.api.delete(card('a'));
+    await shows('a', 'Ready=True CardWritten');
   });
 
   it.each([
@@ -159,19 +228,73 @@ describe.concurrent("the guide's operator", () => {
   });
 });
 
+it('a terminal error is reported once, and retracted for an operator that writes no status', async () => {
+  const { namespace, greet, edit, shows } = await inNamespace();
+  const proxy = await servers.faultProxy(plane);
+  const kubeconfig = plane.writeKubeconfig('terminal', {
+    token: plane.adminToken,
+    server: proxy.url,
+  });
+  const flags = { kubeconfig, watchNamespace: [namespace], maxConcurrentReconciles: 1 };
+  const manager = new Manager({ name: 'test', version: '1', flags, env: {}, ...createContext() });
+  const kind = {
+    apiVersion: 'example.com/v1',
+    kind: 'Greeting',
+    plural: 'greetings',
+    namespaced: true,
+  };
+  const [view, key] = [{ kind: { ...kind, hasConditions: true } }, stateKey('greeting')];
+  let passes = 0;
+  const judge = fromKey(key, ({ spec }) => {
+    passes++;
+    if (spec.who === 'nobody') throw new TerminalError(`Pass ${passes} has nobody to greet`);
+  });
+  // Each change starts a pass, those of the status too.
+  manager.control({
+    name: 'test',
+    triggers: [changesTo(manager.cluster.cache(view))],
+    task: pipeline('test', [load(manager.cluster, view, key), action('judge', judge)]),
+  });
+  const stop = new AbortController();
+  const running = manager.run(stop.signal);
+  await greet('a', 'nobody');
+  await shows('a', 'Ready=False TerminalError, Stalled=True TerminalError');
+  await eventually('the report has started another pass', () => passes > 1);
+  await edit('a', 'somebody');
+  await eventually(
+    'it is retracted',
+    () => proxy.writes.at(-1).body.status.conditions.length === 0,
+  );
+  stop.abort();
+  await running;
+  expect(proxy.writes).toHaveLength(2);
+});
+
 it('a pass that failed in an outage runs when the server is back, whatever its backoff', async () => {
   const proxy = await servers.faultProxy(plane);
-  const kubeconfig = plane.writeKubeconfig('outage', { token: plane.adminToken, server: proxy.url });
+  const kubeconfig = plane.writeKubeconfig('outage', {
+    token: plane.adminToken,
+    server: proxy.url,
+  });
   const flags = { kubeconfig, watchNamespace: [], maxConcurrentReconciles: 1 };
   const manager = new Manager({ name: 'test', version: '1', flags, env: {}, ...createContext() });
   const answers = [];
-  const task = action('ask', async () => answers.push(await manager.cluster.client.getPath('/version')));
+  const task = action('ask', async () =>
+    answers.push(await manager.cluster.client.getPath('/version')),
+  );
   const backoff = { firstMs: 3_600_000, maxMs: 3_600_000 };
-  manager.control({ name: 'test', task, backoff, triggers: [(enqueue) => (enqueue('a'), () => {})] });
+  manager.control({
+    name: 'test',
+    task,
+    backoff,
+    triggers: [(enqueue) => (enqueue('a'), () => {})],
+  });
   const [stop, heal] = [new AbortController(), proxy.partition()];
   const running = manager.run(stop.signal);
   await eventually('the pass and a probe have failed', async () => {
-    const [, failed] = /requests_total{code="<error>".* (\d+)/.exec(await manager.registry.metrics());
+    const [, failed] = /requests_total{code="<error>".* (\d+)/.exec(
+      await manager.registry.metrics(),
+    );
     return Number(failed) >= 4;
   });
   heal();
@@ -243,7 +366,8 @@ describe.concurrent('of two replicas', () => {
 
   it("a restarted container takes up its pod's Lease at once, and another pod does not", async () => {
     const { start, lease } = await inNamespace();
-    const inPod = (POD_UID) => start({ POD_UID }, '--leader-elect', '--leader-election-lease-duration=1h');
+    const inPod = (POD_UID) =>
+      start({ POD_UID }, '--leader-elect', '--leader-election-lease-duration=1h');
     const first = await inPod('a');
     await first.says('Became the leader');
     await first.child.kill();

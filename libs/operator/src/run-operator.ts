@@ -13,6 +13,8 @@ export interface OperatorDefinition<F extends Flags> {
   /** Also its field manager, and the default name of its Lease. */
   readonly name: string;
   readonly description: string;
+  /** For `--version`, the log, the user agent and the bus. */
+  readonly version?: string;
   /** Beside the common ones. */
   readonly flags?: F;
   /** Derives common settings from the operator's own flags, or from the environment. */
@@ -50,11 +52,12 @@ export async function runOperator<F extends Flags>(
 }
 
 async function prepare<F extends Flags>(
-  { name, description, flags: ownFlags, configure, setUp }: OperatorDefinition<F>,
+  definition: OperatorDefinition<F>,
   args: string[],
   env: NodeJS.ProcessEnv,
 ): Promise<Manager | undefined> {
-  const version = typeof KEELSON_VERSION === 'string' ? KEELSON_VERSION : 'unversioned';
+  const bundled = typeof KEELSON_VERSION === 'string' ? KEELSON_VERSION : 'unversioned';
+  const { name, description, version = bundled, flags: ownFlags, configure, setUp } = definition;
   const program = { name, description, version, flags: { ...commonFlags, ...ownFlags } };
   const given = parseCommandLine(program, args, env) as (CommonFlags & FlagValues<F>) | undefined;
   if (!given) return undefined;

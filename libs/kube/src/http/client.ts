@@ -264,7 +264,9 @@ export class Client<Kinds extends KubeObject = KubeObject> {
   /** False while the server gives no answer, or says that it cannot serve. */
   async isReady({ signal }: CallOptions = {}): Promise<boolean> {
     try {
-      (await this.#transport.stream({ method: 'GET', path: '/readyz', subject: '/readyz', signal })).resume();
+      (
+        await this.#transport.stream({ method: 'GET', path: '/readyz', subject: '/readyz', signal })
+      ).resume();
       return true;
     } catch (error) {
       // A proxy in front of it may keep this path to itself, which is an answer too.

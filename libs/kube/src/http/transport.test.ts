@@ -19,7 +19,10 @@ async function behindSlowRelay() {
     }),
   );
   const relay = await listen(createRelay((socket) => stalled.push(socket)));
-  const cluster = { server: `https://127.0.0.1:${relay}`, 'certificate-authority-data': btoa(authority.cert) };
+  const cluster = {
+    server: `https://127.0.0.1:${relay}`,
+    'certificate-authority-data': btoa(authority.cert),
+  };
   const beforeWrite = () => {
     if (!lease.held) throw new Error('The Lease is lost');
   };

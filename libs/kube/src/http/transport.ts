@@ -123,7 +123,11 @@ export class Transport {
 
     const startedMs = performance.now();
     const pool = this.#poolFor(credentials);
-    const outgoing = pool.open(method, path, { ...credentials.headers, 'user-agent': userAgent, accept });
+    const outgoing = pool.open(method, path, {
+      ...credentials.headers,
+      'user-agent': userAgent,
+      accept,
+    });
     let withheld: Error | undefined;
     whenConnected(outgoing, () => {
       try {

@@ -1,0 +1,35 @@
+import { ApiError } from '@keelson/kube';
+import { createContext, joinErrors, requeueWithError, StepError } from '@keelson/tasks';
+import { expect, it } from 'vitest';
+import { failureOf, reporterKey, reportOutcome } from './failure-report.ts';
+import { NotOursError, TerminalError } from './index.ts';
+
+const refusal = (code, reason) =>
+  new ApiError({ method: 'POST', subject: 'pods' }, code, { reason, message: `it is ${reason}` });
+const secretive = new Error('https://user:s3cret@example.com did not answer');
+const strangers = new NotOursError({ kind: 'Pod', metadata: { name: 'a' } });
+
+it.each([
+  [new TerminalError('no'), 0, 'Stalled TerminalError: no'],
+  [strangers, 0, `Stalled ObjectNotOurs: ${strangers.message}`],
+  [refusal(422, 'Invalid'), 0, 'Stalled WriteRefused: it is Invalid'],
+  [joinErrors([secretive, new TerminalError('no')]), 0, 'Stalled TerminalError: no'],
+  [refusal(403, 'Forbidden'), 9000, undefined],
+  [refusal(403, 'Forbidden'), 10_000, 'Reconciling KeepsFailing: it is Forbidden'],
+  [
+    secretive,
+    10_000,
+    "Reconciling KeepsFailing: Reconciling keeps failing: see the operator's log",
+  ],
+  [refusal(409, 'Conflict'), 10_000, undefined],
+])('%s, after %i ms of failures, is reported as %s', (error, failingForMs, expected) => {
+  const failure = failureOf(new StepError('step', error), failingForMs);
+  expect(failure && `${failure.state} ${failure.reason}: ${failure.message}`).toBe(expected);
+});
+
+it('a terminal error whose report fails is no longer terminal alone, and so is tried again', async () => {
+  const [context, terminal, lost] = [createContext(), new TerminalError('no'), new Error('lost')];
+  context.state.set(reporterKey, () => Promise.reject(lost));
+  const { error } = await reportOutcome(requeueWithError(terminal), 0, context);
+  expect(error.errors).toEqual([terminal, lost]);
+});

@@ -1,0 +1,106 @@
+import {
+  type Cluster,
+  findCondition,
+  isConditionTrue,
+  type Kind,
+  type KubeObject,
+  patchStatus,
+  type StatusCondition,
+  type Stored,
+} from '@keelson/kube';
+import type { Awaitable, RuntimeContext } from '@keelson/tasks';
+import QuickLRU from 'quick-lru';
+import { type Failure, FAILURE_REASONS } from './failure-report.ts';
+import { setReadiness } from './readiness.ts';
+
+type Reporting = Stored & {
+  status?: { conditions?: StatusCondition[]; observedGeneration?: number };
+};
+
+/** Gets the object as it is now, and not as a view keeps it. */
+export type ReportFailure<T extends KubeObject> = (
+  object: Stored<T>,
+  failure: Failure,
+  context: RuntimeContext,
+) => Awaitable<unknown>;
+
+/** An error whose text differs each time must not start pass after pass through its own report. */
+const REPEAT_AFTER_MS = 10_000;
+
+/** Puts the failure of a pass in its subject's status, and takes it out again. */
+export class StatusReporter<T extends KubeObject> {
+  readonly #cluster: Pick<Cluster<T>, 'client' | 'loader'>;
+  readonly #kind: Kind<T>;
+  readonly #reportFailure: ReportFailure<T> | undefined;
+  readonly #recent = new QuickLRU<string, string>({ maxSize: 1000, maxAge: REPEAT_AFTER_MS });
+
+  constructor(
+    cluster: Pick<Cluster<T>, 'client' | 'loader'>,
+    kind: Kind<T>,
+    reportFailure: ReportFailure<T> | undefined,
+  ) {
+    this.#cluster = cluster;
+    this.#kind = kind;
+    this.#reportFailure = reportFailure;
+  }
+
+  async report(judged: Stored, failure: Failure, context: RuntimeContext): Promise<void> {
+    const live = await this.#liveCopyOf(judged, context);
+    if (!live) return;
+    const { uid, generation } = live.metadata;
+    const said = `${failure.reason} ${String(generation)}`;
+    const isReady = isConditionTrue((live as Reporting).status?.conditions, 'Ready');
+    if (!isReady && this.#recent.get(uid) === said) return;
+    await (this.#reportFailure
+      ? this.#reportFailure(live, failure, context)
+      : this.#write(live, withFailure(live, failure), context));
+    this.#recent.set(uid, said);
+  }
+
+  /** For an operator that writes no conditions of its own, which would have replaced ours. */
+  async retract(judged: Stored, context: RuntimeContext): Promise<void> {
+    this.#recent.delete(judged.metadata.uid);
+    if (this.#reportFailure ?? !standingReason(judged)) return;
+    const live = await this.#liveCopyOf(judged, context);
+    const reason = live && standingReason(live);
+    if (!reason) return;
+    const { status }: Reporting = live;
+    const conditions = status?.conditions?.filter((each) => each.reason !== reason);
+    await this.#write(live, { ...status, conditions }, context);
+  }
+
+  /** Nothing if its spec has moved on, since the new one has a pass of its own coming. */
+  async #liveCopyOf({ metadata }: Stored, context: RuntimeContext): Promise<Stored<T> | undefined> {
+    const live = await this.#cluster.loader.live.get(this.#kind, metadata, context);
+    const isSame = live?.metadata.uid === metadata.uid;
+    return isSame && live.metadata.generation === metadata.generation ? live : undefined;
+  }
+
+  #write(live: Stored<T>, status: Reporting['status'], context: RuntimeContext): Promise<unknown> {
+    return patchStatus<T & { status?: unknown }>(
+      this.#cluster.client,
+      this.#kind,
+      live,
+      status,
+      context,
+    );
+  }
+}
+
+function withFailure({ metadata, status }: Reporting, failure: Failure): Reporting['status'] {
+  const observedGeneration = metadata.generation;
+  return {
+    ...status,
+    ...(status?.observedGeneration !== undefined && { observedGeneration }),
+    conditions: setReadiness(status?.conditions, { ...failure, observedGeneration }),
+  };
+}
+
+/** The reason of a failure that was reported here, and that still stands in the status. */
+function standingReason({ metadata, status }: Reporting): string | undefined {
+  const ready = findCondition(status?.conditions, 'Ready');
+  // Operators say this themselves too. Ours is about a spec that has since been mended.
+  if (ready?.reason === 'InvalidSpec' && ready.observedGeneration === metadata.generation)
+    return undefined;
+  return FAILURE_REASONS.find((reason) => reason === ready?.reason);
+}
