@@ -18,6 +18,7 @@ const onBothBackEnds: string[] = [
   // OCM
   'tools/sandbox/src/stand-ins/ocm/*.e2e.test.ts',
   'tools/e2e/work-distributor/src/*.e2e.test.ts',
+  'tools/e2e/work-distributor/src/gitlab-chart.full.test.ts',
   // cert-manager
   // Tekton
 ];

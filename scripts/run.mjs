@@ -2,6 +2,7 @@
 // fresh clone, so this is plain JavaScript that imports no package until it has installed them.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { constants, networkInterfaces } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -61,6 +62,15 @@ async function moveToLoopback() {
 
 async function testReal(args) {
   (await import('@keelson/sandbox/real')).requireReal();
+  const chart = 'gitlab-chart-9.9.1.yaml';
+  if (
+    !process.env.KEELSON_UPSTREAM_DIR ||
+    !existsSync(resolve(process.env.KEELSON_UPSTREAM_DIR, chart))
+  ) {
+    throw new Error(
+      `Set KEELSON_UPSTREAM_DIR to a folder that holds ${chart}: see docs/sandbox.md.`,
+    );
+  }
   await moveToLoopback();
   await build();
   await step('Testing', 'vitest', ['run', '--project=real', ...args]);

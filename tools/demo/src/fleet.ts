@@ -26,8 +26,6 @@ import {
 import { startTekton, tektonCrds, type TektonStandIn } from '@keelson/sandbox/stand-ins/tekton';
 import type { NatsOptions } from '@keelson/servers';
 
-/** The limit of OCM's older hubs, which a small example can exceed. */
-export const MANIFEST_LIMIT = 51_200;
 /** The namespace on the hub that holds bundles and requests. */
 export const PLATFORM = 'platform';
 const SYSTEM = 'keelson-system';
@@ -85,7 +83,7 @@ export async function startFleet(options: FleetOptions = {}): Promise<Fleet> {
   try {
     await options.onServers?.(sandbox);
     await hub.ensureNamespace(PLATFORM);
-    const ocm = await startOcm(hub, { manifestLimit: MANIFEST_LIMIT });
+    const ocm = await startOcm(hub);
     const [tekton, ...edges] = await Promise.all([
       startTekton(privateCluster),
       startEdge(first, ocm, run),
@@ -93,7 +91,7 @@ export async function startFleet(options: FleetOptions = {}): Promise<Fleet> {
     ]);
     await Promise.all([
       ocm.bind(PLATFORM),
-      run(hub, 'work-distributor', { manifestLimit: MANIFEST_LIMIT }),
+      run(hub, 'work-distributor'),
       startRequests(hub, privateCluster, run),
     ]);
     // So that deleting a namespace, or an owner, works here as it does anywhere.

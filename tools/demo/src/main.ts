@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { commandPath, quoted, type Sandbox } from '@keelson/sandbox';
 import { messageOf } from '@keelson/servers';
 import { Command } from 'commander';
+import { describeBackEnds } from './back-ends.ts';
 import { chapters } from './chapters/index.ts';
 import { type Fleet, PLATFORM, startFleet } from './fleet.ts';
 import { block, heading, say } from './narration.ts';
@@ -52,6 +53,10 @@ function handOver({ sandbox }: Fleet): void {
     `export KUBECONFIG=${quoted(sandbox.kubeconfig)}`,
     `export PATH=${quoted(commandPath(sandbox))}:"$PATH"`,
     `export KEELSON_NATS_URL=${sandbox.nats.url} KEELSON_CLUSTER_NAME=hub`,
+    // With real programs, the sandbox is in a network namespace of its own.
+    ...(process.env.KEELSON_REAL_DIR
+      ? [`nsenter --target ${process.pid} --user --net --preserve-credentials`]
+      : []),
   ]);
   heading('Then try:');
   block([
@@ -76,7 +81,7 @@ async function play(): Promise<void> {
     const running = cluster.services.filter((service) => fleet.services.includes(service));
     say(cluster, `helm installed ${running.map(({ release }) => release.name).join(' and ')}`);
   }
-  block(["Tekton, cert-manager, OCM, the kubelet and GitLab's health endpoint are stand-ins."]);
+  block(describeBackEnds());
   for (const chapter of chapters) {
     heading(chapter.title);
     await chapter.play(fleet, say);

@@ -21,6 +21,7 @@ export interface Placement extends NamespacedObject {
       operator?: 'Equal' | 'Exists';
       value?: string;
       effect?: string;
+      tolerationSeconds?: number;
     }[];
     decisionStrategy?: {
       groupStrategy?: {

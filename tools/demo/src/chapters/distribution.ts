@@ -4,8 +4,10 @@ import { ManifestWork } from '@keelson/api-ocm';
 import { keyOf } from '@keelson/kube';
 import type { SandboxCluster } from '@keelson/sandbox';
 import { type Chapter, conditionOf, mustHold, putSource } from '../chapter.ts';
-import { MANIFEST_LIMIT, PLATFORM } from '../fleet.ts';
+import { PLATFORM } from '../fleet.ts';
 
+/** The default of OCM's webhook, and of the chart. */
+const MANIFEST_LIMIT = 512_000;
 const DASHBOARDS = 12;
 const bundle = { namespace: PLATFORM, name: 'dashboards' };
 const ready = { type: 'Ready' };
@@ -52,11 +54,11 @@ export const distribution: Chapter = {
   },
 };
 
-/** Grafana dashboards of about 9 kB each. Only the first one's title varies. */
+/** Grafana dashboards of about 47 kB each. Only the first one's title varies. */
 function dashboards(firstTitle: string): string {
   return Array.from({ length: DASHBOARDS }, (_, index) => {
     const name = `service-${index + 1}`;
-    const panels = Array.from({ length: 80 }, (_, id) => ({
+    const panels = Array.from({ length: 400 }, (_, id) => ({
       id,
       type: 'timeseries',
       targets: [{ expr: `rate(http_requests_total{job='${name}',route='${id}'}[5m])` }],

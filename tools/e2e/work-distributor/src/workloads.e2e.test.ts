@@ -118,6 +118,27 @@ describe.concurrent("a bundle's workloads", () => {
     expect([jobs.slice(2), await a.value('app')]).toEqual([['check', 'secrets', 'after'], 'v2']);
   });
 
+  it('changes nothing else after a hook has failed, and runs only that hook again on a retry', async ({
+    expect,
+  }) => {
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    const jobs = await recordJobs(world, a);
+    const hooks = [hook('backup', 'pre-upgrade', 1), hook('check', 'pre-upgrade', 2)];
+    await shop.install({ manifests: [...hooks, configMap('app')] });
+
+    const match = { namespace: a.at('').namespace, labels: { app: 'check' } };
+    const mend = world.kubelet.steer(match, 'Failed');
+    await shop.change({ manifests: [...hooks, configMap('app', 'v2')] });
+    expect(messageOf(await shop.stalled('RolloutFailed'))).toMatch(/Job.*check/);
+    expect([jobs, await a.value('app')]).toEqual([['backup', 'check'], 'v1']);
+
+    mend();
+    await shop.annotate({ 'keelson.dev/retry': 'again' });
+    await shop.ready();
+    expect([jobs, await a.value('app')]).toEqual([['backup', 'check', 'check'], 'v2']);
+  });
+
   it('replaces a Job that changes, and runs a finished one again only on a retry after failure', async ({
     expect,
   }) => {

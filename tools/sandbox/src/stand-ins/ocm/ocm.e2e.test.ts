@@ -1,5 +1,5 @@
 import { ConfigMap } from '@keelson/api-core';
-import { ManifestWork, Placement, PlacementDecision } from '@keelson/api-ocm';
+import { ManagedCluster, ManifestWork, Placement, PlacementDecision } from '@keelson/api-ocm';
 import { Deployment, Job } from '@keelson/api-workloads';
 import { findCondition } from '@keelson/kube';
 import { describe, expect, it } from 'vitest';
@@ -156,6 +156,37 @@ describe.concurrent('the work agent', () => {
     },
   );
 
+  it("reads feedback by Kubernetes' JSONPath", async () => {
+    const { settle, ref } = await join('paths');
+    const web = deployment('v1');
+    web.spec.template.spec.containers[0].env = [
+      { name: 'A', value: 'a.b' },
+      { name: 'B', value: 'b' },
+      { name: 'EMPTY' },
+    ];
+    const env = '.spec.template.spec.containers[0].env';
+    const cases = [
+      ['.metadata.annotations.example\\.com/version', 'v1'],
+      ['.metadata.annotations.example.com/version', undefined],
+      ['.metadata.annotations.constructor', undefined],
+      ['.spec.template.spec.containers[*].name', 'a'],
+      [`${env}[1:2].name`, 'B'],
+      [`${env}[?(@.value=="a.b")].name`, 'A'],
+      [`${env}[?(@.value!="a.b")].name`, 'B'],
+      ['.spec.missing[?(@.type=="B")].status', undefined],
+      [`${env}[*].name`, 'A'],
+      [env, undefined],
+      [`${env}[?(@.name=="A" && @.value=="a.b")].name`, undefined],
+    ];
+    const jsonPaths = cases.map(([path], index) => ({ name: `${index}`, path }));
+    const feedbackRules = [{ type: 'JSONPaths', jsonPaths }];
+    await settle('web', [web], config('deployments', 'web', { feedbackRules }));
+    const valuesOf = ({ status }) => status.resourceStatus.manifests[0].statusFeedback?.values;
+    const values = valuesOf(await hub.waitFor(ManifestWork, ref('web'), valuesOf));
+    const found = (name) => values.find((value) => value.name === name)?.fieldValue.string;
+    expect(jsonPaths.map(({ name, path }) => [path, found(name)])).toEqual(cases);
+  });
+
   it('stops applying a work once its Job has ended, even in failure', async () => {
     const { agent, put, settle, ref, at } = await join('complete');
     const rules = config('jobs', 'once', {
@@ -279,32 +310,30 @@ describe.concurrent('the work agent', () => {
   });
 
   it('between polls, reads an object again only if it is watched or its work changes', async () => {
-    const { settle, ref, at } = await join('slow', { statusSyncIntervalMs: 600_000 });
     const feedbackRules = [{ type: 'JSONPaths', jsonPaths: [{ name: 'v', path: '.data.value' }] }];
     const entry = (name, settings) => config('configmaps', name, settings).manifestConfigs;
-    const watched = { feedbackRules, feedbackScrapeType: 'Watch' };
-    const works = {
-      polled: entry('polled', { feedbackRules }),
-      overruled: [...entry('overruled', watched), ...entry('*', {})],
-      watched: entry('watched', watched),
-    };
+    const watch = entry('app', { feedbackRules, feedbackScrapeType: 'Watch' });
     const valueOf = ({ status }) =>
       status.resourceStatus.manifests[0].statusFeedback?.values?.[0].fieldValue.string;
-    const reports = (name, value) =>
-      hub.waitFor(ManifestWork, ref(name), (work) => valueOf(work) === value);
-    for (const [name, manifestConfigs] of Object.entries(works)) {
-      await settle(name, [configMap(name)], { manifestConfigs });
-      await reports(name, 'v');
+    const deliver = async (name, manifestConfigs) => {
+      const { settle, ref, at } = await join(name, { statusSyncIntervalMs: 600_000 });
+      const reports = (value) =>
+        hub.waitFor(ManifestWork, ref('app'), (work) => valueOf(work) === value);
+      await settle('app', [configMap('app')], { manifestConfigs });
+      await reports('v');
+      return { reports, work: ref('app'), object: at('app') };
+    };
+    // The last entry that matches decides how an object is read, even by its default.
+    const polled = await deliver('polled', [...watch, ...entry('*', {})]);
+    const watched = await deliver('watched', watch);
+
+    for (const { object } of [polled, watched]) {
+      await hub.patch(ConfigMap, object, { data: { value: 'changed' } });
     }
-    for (const name of Object.keys(works)) {
-      await hub.patch(ConfigMap, at(name), { data: { value: 'changed' } });
-    }
-    await reports('watched', 'changed');
-    for (const name of ['polled', 'overruled']) {
-      expect(valueOf(await hub.get(ManifestWork, ref(name)))).toBe('v');
-    }
-    await hub.patch(ManifestWork, ref('polled'), { metadata: { annotations: { poke: 'now' } } });
-    await reports('polled', 'changed');
+    await watched.reports('changed');
+    expect(valueOf(await hub.get(ManifestWork, polled.work))).toBe('v');
+    await hub.patch(ManifestWork, polled.work, { metadata: { annotations: { poke: 'now' } } });
+    await polled.reports('changed');
   });
 
   it('deletes what a work owns, but not what it orphaned in time, and nothing while offline', async () => {
@@ -334,7 +363,7 @@ describe.concurrent('the work agent', () => {
   });
 });
 
-it('places clusters of bound sets in groups, and drops one that goes offline', async () => {
+it('places clusters of bound sets in groups, and drops one that stays offline', async () => {
   const namespace = await hub.createNamespace();
   const [{ agent }] = await Promise.all([
     join('p-1', { clusterSet: 'placed' }),
@@ -344,11 +373,12 @@ it('places clusters of bound sets in groups, and drops one that goes offline', a
   await ocm.bind(namespace, 'placed');
   const groupClusterSelector = { labelSelector: { matchLabels: { canary: 'true' } } };
   const decisionGroups = [{ groupName: 'canary', groupClusterSelector }];
+  const tolerations = [{ operator: 'Exists', tolerationSeconds: 2 }];
   const { metadata } = await hub.apply({
     apiVersion: Placement.apiVersion,
     kind: 'Placement',
     metadata: { namespace, name: 'all' },
-    spec: { decisionStrategy: { groupStrategy: { decisionGroups } } },
+    spec: { tolerations, decisionStrategy: { groupStrategy: { decisionGroups } } },
   });
   const decided = async (count) => {
     await hub.waitFor(
@@ -362,4 +392,6 @@ it('places clusters of bound sets in groups, and drops one that goes offline', a
   expect(await decided(2)).toEqual([['p-2'], ['p-1']]);
   await agent.disconnect();
   expect(await decided(1)).toEqual([['p-2']]);
+  const [taint] = (await hub.get(ManagedCluster, { name: 'p-1' })).spec.taints;
+  expect(Date.now()).toBeGreaterThanOrEqual(Date.parse(taint.timeAdded) + 2000);
 });

@@ -13,6 +13,7 @@ import type { SandboxCluster } from '../../cluster.ts';
 import { chunks, decide, type DecisionGroup } from './selection.ts';
 
 const CLUSTERS_PER_DECISION = 100;
+const TOLERATION_POLL_MS = 250;
 
 /** A stand-in for OCM's placement controller. */
 export async function startPlacement(hub: SandboxCluster): Promise<void> {
@@ -27,7 +28,7 @@ export async function startPlacement(hub: SandboxCluster): Promise<void> {
 
   const placements = await hub.react('placement', Placement, async (placement) => {
     const { namespace, name, deletionTimestamp } = placement.metadata;
-    if (deletionTimestamp) return;
+    if (deletionTimestamp) return undefined;
     const bound = bindings
       .objects()
       .filter(({ metadata }) => metadata.namespace === namespace)
@@ -43,6 +44,8 @@ export async function startPlacement(hub: SandboxCluster): Promise<void> {
       new Set(before.map(({ clusterName }) => clusterName)),
     );
     await publish(hub, placement, groups, existing);
+    const expires = placement.spec.tolerations?.some((each) => each.tolerationSeconds);
+    return expires ? TOLERATION_POLL_MS : undefined;
   });
   wake = () => placements.wake();
   wake();

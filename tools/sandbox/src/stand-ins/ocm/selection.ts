@@ -35,7 +35,8 @@ export function decide(
   const repels = (cluster: ManagedCluster, taint: Taint): boolean =>
     (taint.effect === 'NoSelect' || (taint.effect === 'NoSelectIfNew' && !isOld(cluster))) &&
     !tolerations.some(
-      ({ key, operator, value = '', effect }) =>
+      ({ key, operator, value = '', effect, tolerationSeconds = Infinity }) =>
+        Date.now() < Date.parse(taint.timeAdded ?? '1970') + tolerationSeconds * 1000 &&
         (!effect || effect === taint.effect) &&
         (!key || key === taint.key) &&
         (operator === 'Exists' || value === (taint.value ?? '')),

@@ -59,14 +59,13 @@ function fieldAt(
   if (version && object.apiVersion.split('/').at(-1) !== version) {
     throw new Error('the version of the path is not that of the resource');
   }
-  const [value, ...more] = valuesAt(object, path);
+  // Of several matches, the agent reports the first.
+  const [value] = valuesAt(object, path);
   if (value === undefined || value === null) return undefined;
-  if (more.length === 0) {
-    if (typeof value === 'string') return { type: 'String', string: value };
-    if (typeof value === 'boolean') return { type: 'Boolean', boolean: value };
-    if (Number.isInteger(value)) return { type: 'Integer', integer: value as number };
-  }
-  throw new Error('the value is not one string, integer or boolean');
+  if (typeof value === 'string') return { type: 'String', string: value };
+  if (typeof value === 'boolean') return { type: 'Boolean', boolean: value };
+  if (Number.isInteger(value)) return { type: 'Integer', integer: value as number };
+  throw new Error('the value is not a string, an integer or a boolean');
 }
 
 /** Only the well-known Complete rule is evaluated. As in OCM, it also holds after a failure. */

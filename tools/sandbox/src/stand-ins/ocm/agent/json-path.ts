@@ -1,26 +1,19 @@
-// The part of Kubernetes' JSONPath that status feedback uses: `.key` (with `\.` for a dot), `[0]`,
-// `[*]` and `[?(@.key=="text")]`. Anything else is an error.
-const STEP =
-  /^(?:\.((?:\\.|[^.[\]\s\\,$@{}])+)|\[(\d+|\*)\]|\[\?\(@((?:\.\w+)+)\s*([=!]=)\s*["']([^"']*)["']\)\])/;
+import { jsonpath, type JSONValue } from 'json-p3';
 
-/** Every value at the path. A missing key gives none. */
+const TEXT_OR_KEY = /"[^"]*"|'[^']*'|\.((?:\\.|[\w/-])+)/g;
+
+/** Every value at a path in Kubernetes' JSONPath. A missing key gives none. */
 export function valuesAt(root: unknown, path: string): unknown[] {
-  if (path === '') return [root];
-  const match = STEP.exec(path);
-  if (!match) throw new Error(`failed to parse json path at "${path}"`);
-  const [step, key, index, tested = '', operator, expected] = match;
-
-  const passes = (item: unknown): boolean =>
-    valuesAt(item, tested).some((value) => (value === expected) === (operator === '=='));
-  const items: unknown[] = Array.isArray(root) ? root : [];
-  let found: unknown[];
-  if (key !== undefined) found = fieldOf(root, key.replaceAll('\\', ''));
-  else if (index === undefined) found = items.filter(passes);
-  else found = items.filter((_, position) => index === '*' || position === Number(index));
-  return found.flatMap((value) => valuesAt(value, path.slice(step.length)));
+  return jsonpath.query(`$${standardized(path)}`, root as JSONValue).values();
 }
 
-function fieldOf(value: unknown, key: string): unknown[] {
-  if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return [];
-  return [(value as Record<string, unknown>)[key]];
+/** Kubernetes' dialect is older than RFC 9535, and differs in these three ways. */
+function standardized(path: string): string {
+  if (/&&|\|\|/.test(path)) throw new Error(`a filter holds one comparison at most: ${path}`);
+  // What lacks the key is not "unequal", but left out.
+  const guarded = path.replace(/\((@[^\s!)]+)\s*!=/g, '($1 && $1 !=');
+  // A key may hold a slash, a dash or an escaped dot.
+  return guarded.replace(TEXT_OR_KEY, (text, key?: string) =>
+    key === undefined ? text : `[${JSON.stringify(key.replaceAll('\\', ''))}]`,
+  );
 }

@@ -52,6 +52,8 @@ export class ObjectWatcher {
         if (objects.has(`${kind.kind} ${keyOf(object)}`)) this.#onChange(work);
       }
     };
-    await this.#objects.cluster.react('work-agent', kind, changed, { onDelete: changed });
+    // The real agent's watch ignores a deletion, which it finds only at its next poll.
+    const onDelete = this.#all ? changed : undefined;
+    await this.#objects.cluster.react('work-agent', kind, changed, { onDelete });
   }
 }

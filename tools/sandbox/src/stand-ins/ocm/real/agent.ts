@@ -16,7 +16,7 @@ export async function startRealAgent(settings: AgentSettings): Promise<AgentBack
     server: relay.url,
     token: await admit(settings),
   });
-  const flags = await controllerFlags(AGENT_ACCOUNT.namespace);
+  const flags = await controllerFlags(cluster, AGENT_ACCOUNT.namespace);
   const program = await RealProgram.run(cluster, {
     file: 'ocm/work',
     name: `${name}-work-agent`,

@@ -27,7 +27,7 @@ export class HubRelay {
   readonly #holds = new Set<WorkFilter>();
   /** Each work as the agent last heard of it, since a write gives only its name. */
   readonly #works = new Map<string, ManifestWork>();
-  readonly #waiting: { work: ManifestWork; pass: () => void }[] = [];
+  readonly #waiting = new Map<unknown, { work: ManifestWork; pass: () => void }>();
 
   static async start(hub: SandboxCluster, prefix: string): Promise<HubRelay> {
     const server = createServer(await hub.servers.authority.serverCertificate(['127.0.0.1']));
@@ -58,7 +58,7 @@ export class HubRelay {
     this.#holds.add(matches);
     return () => {
       this.#holds.delete(matches);
-      for (const { work, pass } of this.#waiting.splice(0)) this.#unlessHeld(work, pass);
+      for (const [key, { work, pass }] of this.#waiting) this.#unlessHeld(key, work, pass);
     };
   }
 
@@ -71,7 +71,7 @@ export class HubRelay {
     const { method, url = '' } = call;
     const body = this.#forHub(await text(call));
     const written = this.#works.get(/\/manifestworks\/([^/?]+)/.exec(url)?.[1] ?? '');
-    await new Promise<void>((resolve) => this.#unlessHeld(written, resolve));
+    await new Promise<void>((resolve) => this.#unlessHeld(call, written, resolve));
 
     const { authorization, 'content-type': type = 'application/json' } = call.headers;
     const headers = { authorization, accept: 'application/json', 'content-type': type };
@@ -89,7 +89,11 @@ export class HubRelay {
         renameNamespaces(work, (namespace) => this.#prefix + namespace);
         this.#works.set(work.metadata.name, work);
       }
-      this.#unlessHeld(parsed.object && works[0], () => reply.write(`${JSON.stringify(parsed)}\n`));
+      // Of the events that are held, only a work's last is passed on, as after a real outage.
+      const announced = parsed.object && works[0];
+      this.#unlessHeld(announced?.metadata.uid, announced, () =>
+        reply.write(`${JSON.stringify(parsed)}\n`),
+      );
     }
     reply.end();
   }
@@ -101,10 +105,13 @@ export class HubRelay {
     return JSON.stringify(patch);
   }
 
-  #unlessHeld(work: ManifestWork | undefined, pass: () => void): void {
-    if (work && [...this.#holds].some((matches) => matches(work)))
-      this.#waiting.push({ work, pass });
-    else pass();
+  #unlessHeld(key: unknown, work: ManifestWork | undefined, pass: () => void): void {
+    if (work && [...this.#holds].some((matches) => matches(work))) {
+      this.#waiting.set(key, { work, pass });
+    } else {
+      this.#waiting.delete(key);
+      pass();
+    }
   }
 }
 

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { freePort } from '@keelson/servers';
 import type { SandboxCluster } from '../../../cluster.ts';
 import { installManifests } from '../../../real/manifests.ts';
@@ -26,7 +28,7 @@ export async function startRealHub(hub: SandboxCluster, manifestLimit: number): 
       '--metrics-port=0',
     ],
   });
-  const flags = await controllerFlags(namespace);
+  const flags = await controllerFlags(hub, namespace);
   await RealProgram.run(hub, {
     file: 'ocm/placement',
     namespace,
@@ -37,10 +39,29 @@ export async function startRealHub(hub: SandboxCluster, manifestLimit: number): 
 }
 
 /** For one replica of an OCM controller that runs outside a pod. */
-export async function controllerFlags(ownNamespace: string): Promise<string[]> {
+export async function controllerFlags(
+  cluster: SandboxCluster,
+  ownNamespace: string,
+): Promise<string[]> {
+  const port = await freePort();
+  const file = (name: string, content: string): string => {
+    const path = join(dirname(cluster.kubeconfig), `ocm-${port}-${name}`);
+    writeFileSync(path, content, { mode: 0o600 });
+    return path;
+  };
+  // It is all about the port for probes, which nobody calls. Left alone, the controller would make
+  // two RSA keys for it, and fill its log with complaints that the API server has no front proxy.
+  const { cert, key } = await cluster.servers.authority.serverCertificate(['127.0.0.1']);
+  const config = {
+    apiVersion: 'operator.openshift.io/v1alpha1',
+    kind: 'GenericOperatorConfig',
+    servingInfo: { certFile: file('tls.crt', cert), keyFile: file('tls.key', key) },
+    authentication: { disabled: true },
+  };
   return [
+    `--config=${file('config.json', JSON.stringify(config))}`,
+    `--listen=127.0.0.1:${port}`,
     `--namespace=${ownNamespace}`,
-    `--listen=127.0.0.1:${await freePort()}`,
     '--disable-leader-election',
   ];
 }

@@ -6,8 +6,10 @@ export function renameNamespaces(
   rename: (namespace: string) => string,
 ): void {
   const move = (target: Partial<ResourceIdentifier> | undefined, isNamespace: boolean): void => {
-    if (isNamespace && target?.name) target.name = rename(target.name);
-    else if (target?.namespace) target.namespace = rename(target.namespace);
+    const field = isNamespace ? 'name' : 'namespace';
+    const name = target?.[field];
+    // A lone wildcard must go on matching objects that have no namespace.
+    if (name && name !== '*') target[field] = rename(name);
   };
   for (const { kind, metadata } of spec.workload?.manifests ?? []) {
     move(metadata, kind === 'Namespace');
