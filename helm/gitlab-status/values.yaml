@@ -1,3 +1,8 @@
+# The Secrets, as `namespace/name`, that GitLab resources name in `spec.adminAPI.secretName`. The
+# service may read these and no others.
+# @schema {"items": {"type": "string", "pattern": "^[a-z0-9][-a-z0-9]*/[a-z0-9][-a-z0-9.]*$"}}
+tokenSecrets: []
+
 # ---- Copied from keelson-lib/shared-values.yaml by `npm run generate`. Edit it there. ----
 
 image:

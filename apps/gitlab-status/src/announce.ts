@@ -13,19 +13,30 @@ const HEALTH_BY_REASON: Readonly<Record<string, Health>> = {
   RolloutPaused: 'Progressing',
   ObservationFailed: 'Unknown',
   VersionUnknown: 'Unknown',
+  NoMigrationsJob: 'Unknown',
+  ProbeTimedOut: 'Unknown',
 };
 
 /** What the fleet is told. It is Ready only when a gate would pass, so a failed upgrade shows. */
-export function describeGitLab({ status = {} }: GitLab): Description | undefined {
+export function describeGitLab({ metadata, status = {} }: GitLab): Description | undefined {
   const { conditions, version } = status;
   const unmet = unmetCondition(status);
   const headline = unmet ?? findCondition(conditions, 'Ready');
   if (!headline) return undefined;
+  const details = { ...(version && { version }) };
+  if (status.observedGeneration !== metadata.generation) {
+    return {
+      health: 'Progressing',
+      reason: 'Pending',
+      message: 'the status is about an earlier spec',
+      details,
+    };
+  }
   return {
     health: unmet ? (HEALTH_BY_REASON[unmet.reason] ?? 'Failing') : 'Ready',
     reason: headline.reason,
     message: headline.message,
     conditions,
-    details: version ? { version } : {},
+    details,
   };
 }

@@ -1,10 +1,10 @@
-import { checkGate, joinBus } from '@keelson/bus';
+import { checkGate, checkUpgrade, joinBus } from '@keelson/bus';
 import { runOperator } from '@keelson/operator';
 import { untilAborted } from '@keelson/tasks';
 import { describeGitLab } from './announce.ts';
 import { gitlabController } from './controller.ts';
 import { flags } from './flags.ts';
-import { checkGitLab } from './serve.ts';
+import { answerUpgrade, checkGitLab } from './serve.ts';
 import { createService } from './service.ts';
 import { gitlabs } from './views.ts';
 
@@ -16,9 +16,18 @@ await runOperator({
     const bus = joinBus(operator, settings);
     const service = createService(operator, bus);
     operator.control(gitlabController(service));
-    operator.whileLeading((signal) => untilAborted(signal).then(() => service.prober.stop()));
+    operator.whileLeading(async (signal) => {
+      await untilAborted(signal);
+      service.prober.stop();
+      service.migrationPoller.stop();
+    });
 
-    bus.announce(service.cluster.cache(gitlabs), describeGitLab);
+    bus.announce(
+      service.cluster.cache(gitlabs),
+      describeGitLab,
+      () => service.unwritten.size === 0,
+    );
     bus.serve(checkGate.GitLab, (gate, call) => checkGitLab(service, gate, call));
+    bus.serve(checkUpgrade, (step, call) => answerUpgrade(service, step, call));
   },
 });

@@ -14,10 +14,12 @@ import {
   release,
   statefulSet,
   statusOf,
+  unchecked,
   waitingFor,
 } from './decisions/release.fixture.ts';
 import { unobserved } from './decisions/status.ts';
 import { registerMetrics } from './metrics.ts';
+import { NO_ANSWER_IN_TIME, unknownChecks } from './probe/answer.ts';
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), 'utf8');
 
@@ -66,7 +68,7 @@ describe('the manual', () => {
 
   it('lists every component and metric', () => {
     expect(rows.filter(([name]) => name in COMPONENTS).map((row) => row.slice(0, 2))).toEqual(
-      COMPONENT_NAMES.map((name) => [name, COMPONENTS[name].app]),
+      COMPONENT_NAMES.map((name) => [name, COMPONENTS[name].apps.join(', ')]),
     );
     const registry = new Registry();
     registerMetrics(registry, { list: () => [] });
@@ -116,7 +118,7 @@ describe('the health checks for Argo CD and Flux', () => {
     ['a migration under way', statusOf(release({ migrations: job() })), 'Progressing', 'waiting'],
     [
       'a failed migration',
-      statusOf(release({ webservice, migrations: job('Failed') })),
+      statusOf(release({ webservice, migrations: job('Failed', { tag: 'v18.10.0' }) })),
       'Degraded',
       'failed',
     ],
@@ -150,10 +152,19 @@ describe('the health checks for Argo CD and Flux', () => {
     ],
     [
       'a failed migration while Gitaly restarts',
-      statusOf(release({ webservice, migrations: job('Failed') }), { checks: failing('Gitaly') }),
+      statusOf(release({ webservice, migrations: job('Failed', { tag: 'v18.10.0' }) }), {
+        checks: failing('Gitaly'),
+      }),
       'Degraded',
       'failed',
     ],
+    [
+      'a probe that hangs',
+      statusOf(release(), { checks: unknownChecks(NO_ANSWER_IN_TIME) }),
+      'Degraded',
+      'waiting',
+    ],
+    ['a schema that nothing has checked', statusOf(release(unchecked())), 'Degraded', 'waiting'],
     ['an outage', statusOf(release(), { checks: failing('Gitaly') }), 'Degraded', 'waiting'],
     [
       'an instance that cannot be observed',

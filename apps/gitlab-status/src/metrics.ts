@@ -1,10 +1,17 @@
-import type { GitLab } from '@keelson/api-gitlab';
+import type { ComponentStatus, GitLab } from '@keelson/api-gitlab';
+import { findCondition } from '@keelson/kube';
 import { objectGauges } from '@keelson/operator';
 import { Counter, type Registry } from 'prom-client';
 import type { ProbeResult } from './probe/request.ts';
 
 export interface Metrics {
   readonly countProbe: (result: ProbeResult) => void;
+}
+
+/** While the workloads cannot be read, the status only remembers its components. */
+function observedComponents(status: GitLab['status']): ComponentStatus[] {
+  const isObserved = findCondition(status?.conditions, 'Ready')?.reason !== 'ObservationFailed';
+  return isObserved ? (status?.componentStatuses ?? []) : [];
 }
 
 export function registerMetrics(registry: Registry, gitlabs: { list(): GitLab[] }): Metrics {
@@ -31,7 +38,7 @@ export function registerMetrics(registry: Registry, gitlabs: { list(): GitLab[] 
     '1 while a component runs; 0, with the reason, while it waits.',
     ['component', 'reason'],
     ({ status }) =>
-      (status?.componentStatuses ?? []).map(({ name, waiting }) => [
+      observedComponents(status).map(({ name, waiting }) => [
         { component: name, reason: waiting?.reason ?? '' },
         Number(!waiting),
       ]),

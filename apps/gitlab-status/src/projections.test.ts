@@ -23,3 +23,11 @@ it('caches no environment, header, annotation or volume, which may be large or s
     expect(cached).toMatch(/BYPASS_SCHEMA_VERSION.*\/-\/readiness/);
   }
 });
+
+it('caches nothing but the name of a workload that belongs to no release', () => {
+  const [workload] = deployment('shop', { labels: { app: 'shop' } });
+  expect(leanWorkload(workload)).toEqual({
+    kind: 'Deployment',
+    metadata: { namespace: 'ns', name: 'shop', uid: 'shop' },
+  });
+});

@@ -2,6 +2,7 @@ import type {
   Container,
   ContainerState,
   ContainerStatus,
+  DaemonSet,
   Deployment,
   Job,
   Pod,
@@ -11,8 +12,9 @@ import type {
 } from '@keelson/api-workloads';
 import type { NamespacedObject, Stored } from '@keelson/kube';
 import { BYPASS_SCHEMA_CHECK, SKIP_POST_MIGRATIONS } from './decisions/migrations.ts';
+import { identify } from './labels.ts';
 
-type StoredWorkload = Stored<Deployment | StatefulSet | Job>;
+type StoredWorkload = Stored<Deployment | StatefulSet | DaemonSet | Job>;
 
 // What is cached of each object: the fields that are judged, and no environment that may be secret.
 
@@ -38,8 +40,19 @@ export function leanPod(pod: Stored<Pod>): Stored<Pod> {
 export function leanWorkload(workload: StoredWorkload): StoredWorkload {
   const { template } = workload.spec;
   const metadata = { labels: template.metadata?.labels };
-  const spec = { ...workload.spec, template: { metadata, spec: leanPodSpec(template.spec) } };
-  return { ...workload, metadata: leanMetadata(workload), spec } as StoredWorkload;
+  const { owners, app } = identify(workload.metadata);
+  const podSpec = app ? leanPodSpec(template.spec) : { containers: [] };
+  const spec = { ...workload.spec, template: { metadata, spec: podSpec } };
+  if (owners.length > 0)
+    return { ...workload, metadata: leanMetadata(workload), spec } as StoredWorkload;
+  // It belongs to no release, so only the cache itself will ever look at it.
+  const { apiVersion, kind } = workload;
+  const { namespace, name, uid, resourceVersion } = workload.metadata;
+  return {
+    apiVersion,
+    kind,
+    metadata: { namespace, name, uid, resourceVersion },
+  } as StoredWorkload;
 }
 
 function leanMetadata({

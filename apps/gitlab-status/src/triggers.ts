@@ -1,14 +1,14 @@
 import { type Cache, keyOf } from '@keelson/kube';
 import { changesTo, type Trigger } from '@keelson/operator';
-import { BROKEN_WATCH_GRACE_MS } from './operations/ensure-workloads-are-observed.ts';
+import { BROKEN_WATCH_GRACE_MS } from './operations/ensure-caches-are-current.ts';
 import type { Service } from './service.ts';
-import { gitlabs, releaseKeysOf, releaseViews } from './views.ts';
+import { gitlabs, ownersOf, releaseViews } from './views.ts';
 
 /** A timer may fire a little early by the wall clock. */
 const TIMER_SLACK_MS = 100;
 
-/** What starts a pass over a GitLab: its workloads, their caches, its probe and its TLSPolicy. */
-export function gitlabTriggers({ cluster, policies, prober }: Service): Trigger[] {
+/** What starts a pass over a GitLab: its workloads, their caches, its pollers and its TLSPolicy. */
+export function gitlabTriggers({ cluster, policies, prober, migrationPoller }: Service): Trigger[] {
   const instances = cluster.cache(gitlabs);
   const caches = releaseViews.map((view) => cluster.cache(view));
   const everyKey = (): string[] => instances.list().map(keyOf);
@@ -28,11 +28,12 @@ export function gitlabTriggers({ cluster, policies, prober }: Service): Trigger[
     ...caches.map((cache) =>
       changesTo(cache, {
         map: (object) =>
-          releaseKeysOf(object).flatMap((key) => instances.lookup('release', key).map(keyOf)),
+          ownersOf(object).flatMap((key) => instances.lookup('owner', key).map(keyOf)),
       }),
     ),
     ...caches.map((cache) => healthOf(cache, everyKey)),
     (enqueue) => prober.subscribe(enqueue),
+    (enqueue) => migrationPoller.subscribe(enqueue),
     policyChanges,
   ];
 }

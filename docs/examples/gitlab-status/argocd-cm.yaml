@@ -48,5 +48,9 @@ data:
       return heldUpBy(conditions.MigrationsComplete)
     elseif conditions.Progressing.reason ~= "UpToDate" then
       return heldUpBy(conditions.Progressing)
+    elseif conditions.MigrationsComplete.status ~= "True" then
+      return heldUpBy(conditions.MigrationsComplete)
+    elseif conditions.Degraded.reason == "ProbeTimedOut" then
+      return heldUpBy(conditions.Degraded)
     end
     return { status = "Healthy", message = conditions.Progressing.message }

@@ -19,4 +19,5 @@ spec:
       current: >-
         status.ready
         && status.conditions.exists(c, c.type == 'Progressing' && c.reason == 'UpToDate')
-        && !status.conditions.exists(c, c.type == 'MigrationsComplete' && c.status == 'False')
+        && status.conditions.exists(c, c.type == 'MigrationsComplete' && c.status == 'True')
+        && !status.conditions.exists(c, c.reason == 'ProbeTimedOut')

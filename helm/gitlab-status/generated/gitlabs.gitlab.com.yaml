@@ -90,7 +90,7 @@ spec:
                   properties:
                     required:
                       description: Components that must be in the release and running for GitLab to be ready.
-                      maxItems: 16
+                      maxItems: 24
                       type: array
                       items:
                         type: string
@@ -111,9 +111,17 @@ spec:
                           - MetricsExporter
                           - Spamcheck
                           - IngressController
+                          - GatewayController
+                          - GatewayProxy
+                          - Runner
+                          - CodeSearch
+                          - SecretsManager
+                          - GeoLogCursor
+                          - Prometheus
+                          - CertManager
                     ignored:
                       description: Components to leave out of the status.
-                      maxItems: 16
+                      maxItems: 24
                       type: array
                       items:
                         type: string
@@ -134,6 +142,22 @@ spec:
                           - MetricsExporter
                           - Spamcheck
                           - IngressController
+                          - GatewayController
+                          - GatewayProxy
+                          - Runner
+                          - CodeSearch
+                          - SecretsManager
+                          - GeoLogCursor
+                          - Prometheus
+                          - CertManager
+                    ignoredWorkloads:
+                      description: Workloads to leave out of the status, by name.
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                   x-kubernetes-validations:
                     - rule: >-
                         !has(self.required) || !has(self.ignored) || !self.required.exists(name,
@@ -141,6 +165,61 @@ spec:
                       message: 'a component cannot be both required and ignored: remove it from one list'
                     - rule: '!has(self.ignored) || !(''ApplicationServer'' in self.ignored)'
                       message: 'ApplicationServer cannot be ignored: remove it from the list'
+                gatewayRef:
+                  description: >-
+                    The Gateway whose Envoy proxies are GatewayProxy. Default: the chart's,
+                    <release>-gw.
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      description: The name of the Gateway.
+                    namespace:
+                      description: 'Its namespace. Default: this resource''s.'
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  required:
+                    - name
+                requiredStops:
+                  description: >-
+                    Versions that an upgrade may not skip, beside GitLab's own, such as '16.1' or
+                    '18.8.4'.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 16
+                    pattern: ^[0-9]+\.[0-9]+(\.[0-9]+)?$
+                adminAPI:
+                  description: How to ask GitLab's API about its background migrations.
+                  type: object
+                  properties:
+                    secretName:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      description: >-
+                        A Secret in this namespace with the keys url and token, and ca.crt if
+                        GitLab's certificate is from a private authority.
+                    allowPlainText:
+                      description: 'Whether the token may be sent to an http:// URL. Default: false.'
+                      type: boolean
+                    databases:
+                      description: >-
+                        GitLab's database connections, each with migrations of its own. Default:
+                        main and ci.
+                      minItems: 1
+                      maxItems: 8
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 32
+                        pattern: ^[a-z][a-z_]*$
+                  required:
+                    - secretName
                 tlsPolicyRef:
                   description: The TLSPolicy that the TLSReady condition follows. It needs NATS.
                   type: object
@@ -175,6 +254,9 @@ spec:
                   format: int64
                 lastHandledReconcileAt:
                   description: The reconcile.keelson.dev/requestedAt annotation that was last seen.
+                  type: string
+                release:
+                  description: The release that this status is about.
                   type: string
                 ready:
                   description: True exactly when the Ready condition is.
@@ -262,6 +344,34 @@ spec:
                     x-kubernetes-validations:
                       - rule: has(self.waiting) != has(self.running)
                         message: set exactly one of waiting and running
+                unknownWorkloads:
+                  description: Workloads of the release that are no known component, those short of pods first.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                        description: Deployment, StatefulSet or DaemonSet.
+                      name:
+                        type: string
+                        description: Its name.
+                      serving:
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                        description: How many of its pods serve.
+                      desired:
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                        description: How many it wants.
+                    required:
+                      - kind
+                      - name
+                      - serving
+                      - desired
                 backendChecks:
                   description: The latest answer of GitLab's readiness endpoint.
                   type: array

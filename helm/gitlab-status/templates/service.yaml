@@ -7,7 +7,7 @@ rules:
     resources: [gitlabs/status]
     verbs: [update]
   - apiGroups: [apps]
-    resources: [deployments, statefulsets]
+    resources: [deployments, statefulsets, daemonsets]
     verbs: [list, watch]
   - apiGroups: [batch]
     resources: [jobs]
@@ -15,6 +15,20 @@ rules:
   - apiGroups: ['']
     resources: [pods]
     verbs: [list, watch]
+{{- $secrets := dict }}
+{{- range .Values.tokenSecrets }}
+{{- $_ := set $secrets (dir .) (append (get $secrets (dir .) | default list) (base .)) }}
+{{- end }}
+{{- with $secrets }}
+namespaceRules:
+  {{- range $namespace, $names := . }}
+  {{ quote $namespace }}:
+    - apiGroups: ['']
+      resources: [secrets]
+      resourceNames: {{ toJson $names }}
+      verbs: [get]
+  {{- end }}
+{{- end }}
 {{- end }}
 
 {{- include "keelson.service" (list . "gitlab-status.service") }}

@@ -13,7 +13,10 @@ the release's own, so a CRD that is already someone else's is left out, and used
 {{- if or (not $installed) $ours }}
 {{- $_ := set $crd.metadata "labels" (include "keelson.labelsWith" (list $ $crd.metadata.labels) | fromYaml) }}
 {{- if $.Values.crds.keep }}
-{{- $_ := set $crd.metadata "annotations" (dict "helm.sh/resource-policy" "keep") }}
+{{- $_ := set $crd.metadata "annotations" (dict
+  "helm.sh/resource-policy" "keep"
+  "argocd.argoproj.io/sync-options" "Prune=false,Delete=false"
+  "kustomize.toolkit.fluxcd.io/prune" "disabled") }}
 {{- end }}
 ---
 {{ toYaml $crd }}

@@ -58,9 +58,14 @@ export interface Bus {
   /**
    * While we lead, keeps the bus matching a cache, deletions included. `describe` is pure, and gives
    * nothing for an object that has no status yet. An unchanged description is not sent.
-   * A service announces one kind.
+   * A service announces one kind. While `isCurrent` is false, or the cache is broken, no heartbeat
+   * is sent, so that readers take all of it as stale.
    */
-  announce<T extends Stored>(cache: AnnouncedCache<T>, describe: Describe<T>): void;
+  announce<T extends Stored>(
+    cache: AnnouncedCache<T>,
+    describe: Describe<T>,
+    isCurrent?: () => boolean,
+  ): void;
   /** Follows the state of one kind in every cluster. For a kind of your own, name its service. */
   follow(kind: 'GitLab' | 'TLSPolicy'): Follower;
   follow(kind: string, service: string): Follower;

@@ -1,4 +1,5 @@
 import type { Stored } from '@keelson/kube';
+import { within } from '@keelson/tasks';
 import { Registry } from 'prom-client';
 import { Announcer, type Speaker } from './state/announcer.ts';
 import type { AnnouncedCache, Bus, CallTarget, Describe, Follower, Handler } from './bus.ts';
@@ -11,7 +12,6 @@ import { checkGate, type Method } from './calls/methods.ts';
 import { type BusMetrics, busMetrics } from './metrics.ts';
 import { type BusOptions, clusterNameOf } from './connection/options.ts';
 import { serve } from './calls/serve.ts';
-import { within } from './connection/waiting.ts';
 
 /** The process that is on the bus. */
 interface Member extends Omit<Speaker, 'cluster'> {
@@ -37,7 +37,11 @@ export class NatsBus implements Bus {
     this.#metrics = busMetrics(member.registry, () => this.link.session !== undefined);
   }
 
-  announce<T extends Stored>(cache: AnnouncedCache<T>, describe: Describe<T>): void {
+  announce<T extends Stored>(
+    cache: AnnouncedCache<T>,
+    describe: Describe<T>,
+    isCurrent = (): boolean => true,
+  ): void {
     if (this.#announcing) throw new Error('A service announces one kind, under one heartbeat');
     this.#announcing = true;
     this.#member.whileLeading((leading) =>
@@ -45,7 +49,7 @@ export class NatsBus implements Bus {
         // An unfilled cache would look as if every resource had been deleted.
         await cache.whenSynced({ signal }).catch(() => undefined);
         const announcer = new Announcer(
-          cacheSource(cache, describe, this.#member),
+          cacheSource(cache, describe, { ...this.#member, isCurrent }),
           { ...this.#member, cluster: this.cluster },
           this.#metrics,
         );

@@ -9,4 +9,5 @@ export * from './pipeline.ts';
 export * from './state.ts';
 export * from './task.ts';
 export * from './until-aborted.ts';
+export * from './within.ts';
 export * from './workflow.ts';

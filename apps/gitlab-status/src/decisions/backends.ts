@@ -9,10 +9,13 @@ const GITALY: ComponentName[] = ['GitalyRouter', 'Gitaly'];
 const BACKENDS: ComponentName[] = ['Database', 'Redis', ...GITALY, 'ObjectStorage'];
 
 export function backendsCondition(evidence: Evidence): GitLabCondition<'PersistentBackendsReady'> {
-  const message = 'every backend responds';
   return {
     type: 'PersistentBackendsReady',
-    ...(unreadiness(evidence, BACKENDS) ?? { status: 'True', reason: 'BackendsReady', message }),
+    ...(unreadiness(evidence, BACKENDS) ?? {
+      status: 'True',
+      reason: 'BackendsReady',
+      message: grounds(evidence, BACKENDS),
+    }),
   };
 }
 
@@ -23,7 +26,23 @@ export function gitalyCondition(evidence: Evidence): GitLabCondition<'GitalyRead
   const found = unreadiness(evidence, GITALY);
   if (found?.status === 'False') return { type, ...found, reason: 'GitalyNotResponding' };
   if (found) return { type, ...found };
-  return { type, status: 'True', reason: 'GitalyResponding', message: 'every storage responds' };
+  return { type, status: 'True', reason: 'GitalyResponding', message: grounds(evidence, GITALY) };
+}
+
+/** Says what a True rests on, since neither pods nor GitLab's checks cover every backend. */
+function grounds({ installation, checks }: Evidence, backends: readonly ComponentName[]): string {
+  const counted = installation.components.filter(({ name }) => backends.includes(name));
+  const checked = counted.filter(({ name }) =>
+    checks.some((check) => check.name === name && check.result === 'Passed'),
+  );
+  const serving = counted.filter((each) => each.workloads.length > 0 && !checked.includes(each));
+  const list = (words: string, components: typeof counted): string[] =>
+    components.length > 0 ? [`${words}: ${components.map(({ name }) => name).join(', ')}`] : [];
+  const parts = [
+    ...list("GitLab's checks pass", checked),
+    ...list('judged by pods alone', serving),
+  ];
+  return parts.join('; ') || 'every backend is ignored';
 }
 
 function unreadiness(

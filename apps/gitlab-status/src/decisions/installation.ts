@@ -1,21 +1,32 @@
-import { COMPONENT_NAMES, type ComponentName, type GitLab } from '@keelson/api-gitlab';
-import type { Deployment, Job, Pod, StatefulSet } from '@keelson/api-workloads';
+import {
+  COMPONENT_NAMES,
+  type ComponentName,
+  type GitLab,
+  type GitLabStatus,
+} from '@keelson/api-gitlab';
+import type { DaemonSet, Deployment, Job, Pod, StatefulSet } from '@keelson/api-workloads';
 import { controllerOf, type KubeObject, matchesSelector } from '@keelson/kube';
 import { type Component, COMPONENTS, MIGRATIONS_APP } from '../components.ts';
-import { identify, releaseOf } from '../labels.ts';
+import { identify, type Labelled, ownerKeysOf, POD_SELECTORS, releaseOf } from '../labels.ts';
 
-export type ReleaseObject = Deployment | StatefulSet | Job | Pod;
+type Replicated = Deployment | StatefulSet | DaemonSet;
 
-export interface Workload<T = Deployment | StatefulSet> {
+export type ReleaseObject = Replicated | Job | Pod;
+
+export interface Workload<T = Replicated> {
   readonly object: T;
   /** Its own pods that have not ended, by name. */
   readonly pods: readonly Pod[];
+  /** If not, `pods` is empty, and only its controller's counts tell how it is doing. */
+  readonly podsAreWatched: boolean;
 }
 
 export interface InstalledComponent extends Component {
   readonly name: ComponentName;
   /** By name. Empty when it is missing or lives outside the release. */
   readonly workloads: readonly Workload[];
+  /** It was in the release, and nothing shows that it left on purpose. */
+  readonly removed?: boolean;
 }
 
 export interface Installation {
@@ -23,44 +34,68 @@ export interface Installation {
   /** Every component that is not ignored, with the need that the spec gives it. */
   readonly components: readonly InstalledComponent[];
   readonly migrations: readonly Workload<Job>[];
+  /** Workloads of the release that are no known component. */
+  readonly unknown: readonly Workload[];
 }
 
 const ROLE_LABEL = 'app.kubernetes.io/component';
 const BACKGROUND_CHECK_LABEL = 'gitlab.com/batched-background-migrations-check';
 
-/** Sorts a namespace's objects into the components of one release, and drops the look-alikes. */
+/** Sorts objects into the components of one release, and drops the look-alikes. */
 export function assemble(gitlab: GitLab, objects: readonly ReleaseObject[]): Installation {
-  const release = releaseOf(gitlab);
-  const { required = [], ignored = [] } = gitlab.spec?.components ?? {};
+  const { required = [], ignored = [], ignoredWorkloads = [] } = gitlab.spec?.components ?? {};
+  const keys = ownerKeysOf(gitlab);
+  const isOurs = (labelled: Labelled): boolean =>
+    identify(labelled).owners.some((owner) => keys.includes(owner));
   // An object that carries two sets of labels is seen twice.
   const unique = new Map(objects.map((object) => [object.metadata.uid, object]));
-  const sorted = [...unique.values()].sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+  const sorted = [...unique.values()]
+    .filter(({ metadata }) => isOurs(metadata))
+    .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
   const pods = sorted
     .filter((object) => object.kind === 'Pod')
     .filter(({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed');
-  const owners = sorted
-    .filter((object) => object.kind !== 'Pod')
-    .filter((owner) => identify(owner)?.release === release);
-  const replicated = owners.filter((owner) => owner.kind !== 'Job');
-  const withPods = <T extends Deployment | StatefulSet | Job>(object: T): Workload<T> => ({
-    object,
-    pods: pods.filter((pod) => owns(object, pod)),
-  });
+  const withPods = <T extends Replicated | Job>(object: T): Workload<T> => {
+    const { labels } = object.spec.template.metadata ?? {};
+    const podsAreWatched =
+      isOurs({ namespace: object.metadata.namespace, labels }) &&
+      POD_SELECTORS.some((selector) => matchesSelector(selector, labels));
+    return { object, pods: pods.filter((pod) => owns(object, pod)), podsAreWatched };
+  };
+  const workloads = sorted
+    .filter((object) => object.kind !== 'Pod' && object.kind !== 'Job')
+    .filter(({ metadata }) => !ignoredWorkloads.includes(metadata.name))
+    .map(withPods);
 
   return {
-    release,
+    release: releaseOf(gitlab),
     components: COMPONENT_NAMES.filter((name) => !ignored.includes(name)).map((name) => ({
       ...COMPONENTS[name],
       ...(required.includes(name) && { need: 'Always' }),
       name,
-      workloads: replicated.filter((owner) => isPartOf(COMPONENTS[name], owner)).map(withPods),
+      workloads: workloads.filter(({ object }) => isPartOf(COMPONENTS[name], object)),
     })),
-    migrations: owners
-      .filter((owner) => owner.kind === 'Job')
-      .filter((job) => identify(job)?.app === MIGRATIONS_APP && !job.metadata.deletionTimestamp)
+    migrations: sorted
+      .filter((object) => object.kind === 'Job')
+      .filter(
+        ({ metadata }) => identify(metadata).app === MIGRATIONS_APP && !metadata.deletionTimestamp,
+      )
       .filter((job) => job.metadata.labels?.[BACKGROUND_CHECK_LABEL] !== 'true')
       .map(withPods),
+    unknown: workloads.filter(
+      ({ object }) => !Object.values(COMPONENTS).some((component) => isPartOf(component, object)),
+    ),
   };
+}
+
+export function isInstalled(installation: Installation): boolean {
+  return workloadsOf(installation).length + installation.migrations.length > 0;
+}
+
+/** The stored status, unless it is about another release or one that has gone. */
+export function previousStatus({ status = {} }: GitLab, installation: Installation): GitLabStatus {
+  const { release = installation.release } = status;
+  return release === installation.release && isInstalled(installation) ? status : {};
 }
 
 export function workloadsOf({ components }: Installation, name?: ComponentName): Workload[] {
@@ -73,18 +108,21 @@ export function nameOf({ object }: Workload<KubeObject>): string {
   return `${object.kind} ${object.metadata.name}`;
 }
 
-function isPartOf({ kind, app, labels, writers }: Component, object: KubeObject): boolean {
+function isPartOf({ kind, apps, writers }: Component, object: Replicated): boolean {
+  const { app = '' } = identify(object.metadata);
+  const { labels = {} } = object.metadata;
   // Where the role is absent or only repeats the app, there are no replicas to tell apart.
-  const role = object.metadata.labels?.[ROLE_LABEL] ?? app;
+  const role = labels[ROLE_LABEL] ?? app;
   return (
-    object.kind === kind &&
-    identify(object)?.app === app &&
-    matchesSelector({ matchLabels: labels }, object.metadata.labels) &&
-    (!writers || role === app || writers.includes(role))
+    apps.includes(app) &&
+    object.kind === (kind ?? object.kind) &&
+    (!writers || role === app || writers.includes(role)) &&
+    // NGINX's chart has a second workload, which serves only error pages.
+    role !== 'default-backend'
   );
 }
 
-function owns(owner: Deployment | StatefulSet | Job, pod: Pod): boolean {
+function owns(owner: Replicated | Job, pod: Pod): boolean {
   const controller = controllerOf(pod);
   if (!controller) return false;
   if (owner.kind !== 'Deployment') return controller.uid === owner.metadata.uid;

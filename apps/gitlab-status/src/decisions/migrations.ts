@@ -4,7 +4,7 @@ import { findCondition, isConditionTrue } from '@keelson/kube';
 import { quotable } from '../messages.ts';
 import { type Installation, nameOf, type Workload } from './installation.ts';
 import { DEPENDENCIES_CONTAINER, isServing, worstFault } from './pods.ts';
-import { compareVersions, versionOf } from './version.ts';
+import { compareVersions, railsWorkloads, templateVersion, versionOf } from './version.ts';
 
 export const SKIP_POST_MIGRATIONS = 'SKIP_POST_DEPLOYMENT_MIGRATIONS';
 export const BYPASS_SCHEMA_CHECK = 'BYPASS_SCHEMA_VERSION';
@@ -12,10 +12,16 @@ export const BYPASS_SCHEMA_CHECK = 'BYPASS_SCHEMA_VERSION';
 const CONTAINER = 'migrations';
 const type = 'MigrationsComplete';
 
-/** Judges by the newest migrations Job, or where there is none by whether Rails has started. */
+/**
+ * Judges by the newest migrations Job. Where there is none, or it is for an earlier version than
+ * Rails is to run, it judges by whether Rails has started at that version.
+ */
 export function migrationsCondition(installation: Installation): GitLabCondition<typeof type> {
+  const wanted = templateVersion(installation);
   const newest = installation.migrations.toSorted((a, b) => byAge(a.object, b.object)).at(-1);
-  return newest ? fromJob(newest) : fromRails(installation);
+  const migratedTo = newest && versionOf(newest.object.spec.template, CONTAINER);
+  const isBehind = wanted && migratedTo && compareVersions(migratedTo, wanted) < 0;
+  return newest && !isBehind ? fromJob(newest) : fromRails(installation, wanted);
 }
 
 function fromJob(workload: Workload<Job>): GitLabCondition<typeof type> {
@@ -40,16 +46,18 @@ function fromJob(workload: Workload<Job>): GitLabCondition<typeof type> {
   return { type, status: 'True', reason: 'MigrationsSucceeded', message: `${subject} succeeded` };
 }
 
-function fromRails({ components }: Installation): GitLabCondition<typeof type> {
-  const migrated = components
-    .filter(({ railsContainer }) => railsContainer)
-    .flatMap(({ workloads }) => workloads.flatMap(({ pods }) => pods))
-    .some((pod) => isServing(pod) && !bypassesSchemaCheck(pod));
+function fromRails(installation: Installation, wanted?: string): GitLabCondition<typeof type> {
+  const migrated = railsWorkloads(installation).some(({ pods, container }) =>
+    pods.some(
+      (pod) => isServing(pod) && !bypassesSchemaCheck(pod) && versionOf(pod, container) === wanted,
+    ),
+  );
+  const job = wanted ? `migrations Job for ${wanted}` : 'migrations Job';
   return {
     type,
     status: migrated ? 'True' : 'Unknown',
     reason: 'NoMigrationsJob',
-    message: `there is no migrations Job, and ${migrated ? 'a' : 'no'} serving Rails pod has checked the schema`,
+    message: `there is no ${job}, and ${migrated ? 'a' : 'no'} serving Rails pod has checked that schema`,
   };
 }
 

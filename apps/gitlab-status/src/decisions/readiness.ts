@@ -8,6 +8,8 @@ export function unmetCondition({ conditions }: GitLabStatus): StatusCondition | 
     // Before Progressing: a migration that fails is why the new pods never start.
     ['MigrationsComplete', ({ status }) => status === 'False'],
     ['Progressing', ({ reason }) => reason !== 'UpToDate'],
+    ['MigrationsComplete', ({ status }) => status === 'Unknown'],
+    ['Degraded', ({ reason }) => reason === 'ProbeTimedOut'],
   ];
   return tests
     .flatMap(([type, holds]) => {

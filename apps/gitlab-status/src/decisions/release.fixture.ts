@@ -1,3 +1,4 @@
+import { backgroundCondition } from './background-migrations.ts';
 import { assemble } from './installation.ts';
 import { judge } from './status.ts';
 
@@ -33,6 +34,7 @@ function pod(owner, index, wanted, tag?) {
   return {
     kind: 'Pod',
     metadata: {
+      namespace: owner.metadata.namespace,
       name,
       uid: `pod-${name}`,
       labels: { ...owner.metadata.labels, 'pod-template-hash': 'abc' },
@@ -58,11 +60,11 @@ function workload(kind, app, options = {}) {
   const ready = pods.filter((each) => each === true).length;
   const owner = {
     kind,
-    metadata: { name, uid: name, generation: 1, labels },
+    metadata: { namespace: options.namespace ?? 'ns', name, uid: name, generation: 1, labels },
     spec: {
       replicas: pods.length,
       selector: { matchLabels: labels },
-      template: { spec: podSpec(app, tag) },
+      template: { metadata: { labels }, spec: podSpec(app, tag) },
       ...spec,
     },
     status: {
@@ -81,6 +83,21 @@ function workload(kind, app, options = {}) {
 export const deployment = (app, options?) => workload('Deployment', app, options);
 export const statefulSet = (app, options?) => workload('StatefulSet', app, options);
 
+export function daemonSet(app, options = {}) {
+  const [owner, ...pods] = workload('DaemonSet', app, options);
+  const { replicas, readyReplicas, updatedReplicas } = owner.status;
+  delete owner.spec.replicas;
+  owner.status = {
+    observedGeneration: 1,
+    desiredNumberScheduled: replicas,
+    currentNumberScheduled: replicas,
+    updatedNumberScheduled: updatedReplicas,
+    numberReady: readyReplicas,
+    numberAvailable: readyReplicas,
+  };
+  return [owner, ...pods];
+}
+
 export function job(outcome, options = {}) {
   const {
     name = 'migrations-a',
@@ -94,6 +111,7 @@ export function job(outcome, options = {}) {
   const owner = {
     kind: 'Job',
     metadata: {
+      namespace: 'ns',
       name,
       uid: name,
       creationTimestamp: created,
@@ -120,9 +138,33 @@ export const release = (parts = {}) =>
     ...parts,
   }).flat();
 
-export function statusOf(objects, { spec, status, checks = passed, now = NOW } = {}) {
-  const gitlab = { metadata: { name: 'gitlab', namespace: 'ns', generation: 1 }, spec, status };
-  return judge(gitlab, { installation: assemble(gitlab, objects), checks }, now);
+/** Parts for a release in which neither a Job nor Rails has checked the schema. */
+export function unchecked() {
+  const parts = { webservice: deployment('webservice'), sidekiq: deployment('sidekiq') };
+  for (const [, { spec }] of Object.values(parts)) {
+    spec.initContainers = [
+      { name: 'dependencies', env: [{ name: 'BYPASS_SCHEMA_VERSION', value: 'true' }] },
+    ];
+  }
+  return { ...parts, migrations: [] };
+}
+
+export const gitlabWith = (spec?, status?) => ({
+  metadata: { name: 'gitlab', namespace: 'ns', generation: 1 },
+  spec,
+  status,
+});
+
+export function statusOf(objects, options = {}) {
+  const {
+    spec,
+    status,
+    checks = passed,
+    background = backgroundCondition([]),
+    now = NOW,
+  } = options;
+  const gitlab = gitlabWith(spec, status);
+  return judge(gitlab, { installation: assemble(gitlab, objects), checks, background }, now);
 }
 
 export const conditionOf = (status, type) => status.conditions.find((each) => each.type === type);

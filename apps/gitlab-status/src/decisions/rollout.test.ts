@@ -87,6 +87,13 @@ describe('Progressing', () => {
     });
   });
 
+  it('is VersionMismatch when one Rails workload rests at a later version than the spec', () => {
+    const status = statusOf(release(webservice({ tag: 'v18.10.0' })), {
+      spec: { version: '18.9.1' },
+    });
+    expect(outline(status).Progressing).toBe('False VersionMismatch');
+  });
+
   it('names what stops the new pods while the old ones serve', () => {
     const status = statusOf(
       release(webservice({ ...upgrading, pods: [true, waitingFor('ErrImagePull')] })),
@@ -156,6 +163,14 @@ describe('MigrationsComplete', () => {
       { name: 'dependencies', env: [{ name: 'BYPASS_SCHEMA_VERSION', value: 'true' }] },
     ];
     expect(outline(statusOf(release(parts))).MigrationsComplete).toBe('Unknown NoMigrationsJob');
+  });
+
+  it.each([
+    ['an earlier Job is left', job('Complete')],
+    ['no Job is left', []],
+  ])("is not true for a new version on the old pods' word, when %s", (_, migrations) => {
+    const status = statusOf(release({ ...webservice(upgrading), migrations }));
+    expect(outline(status).MigrationsComplete).toBe('Unknown NoMigrationsJob');
   });
 
   it("says what stops the Job's pod", () => {

@@ -3,8 +3,8 @@ import type { StatefulSet } from '@keelson/api-workloads';
 import { findCondition, isConditionTrue } from '@keelson/kube';
 import { type Installation, nameOf, type Workload, workloadsOf } from './installation.ts';
 import { isReady, worstFault } from './pods.ts';
-import { desiredReplicas, hasUnseenSpec, replicaFailure } from './serving.ts';
-import { parseVersion, versionOf } from './version.ts';
+import { countsOf, hasUnseenSpec, replicaFailure } from './serving.ts';
+import { parseVersion, railsWorkloads, readyVersions, versionOf } from './version.ts';
 
 const type = 'Progressing';
 
@@ -36,7 +36,7 @@ export function progressingCondition(
     return { type, status: 'True', reason: 'Upgrading', message };
   }
   if (slowest) return { type, status: 'True', reason: 'RollingOut', message: progress };
-  return atRest(versions);
+  return atRest(installation, versions);
 }
 
 /** Says which rollout cannot go on by itself, if any. */
@@ -45,7 +45,10 @@ export function stalledRollout(installation: Installation): string | undefined {
   return stalled && explain(stalled, 'is stalled');
 }
 
-function atRest({ running, wanted }: Versions): GitLabCondition<typeof type> {
+function atRest(
+  installation: Installation,
+  { running, wanted }: Versions,
+): GitLabCondition<typeof type> {
   if (!running) {
     const message = 'no Ready Rails pod has a version in its image tag or its version label';
     return { type, status: 'Unknown', reason: 'VersionUnknown', message };
@@ -54,15 +57,18 @@ function atRest({ running, wanted }: Versions): GitLabCondition<typeof type> {
     const message = `spec.version is ${wanted}, but ${running} runs and nothing is rolling out`;
     return { type, status: 'False', reason: 'VersionMismatch', message };
   }
+  const other = readyVersions(installation).find((version) => version !== running);
+  if (other) {
+    const message = `Rails pods run both ${running} and ${other}, and nothing is rolling out`;
+    return { type, status: 'False', reason: 'VersionMismatch', message };
+  }
   const message = `every workload is rolled out at ${running}`;
   return { type, status: 'False', reason: 'UpToDate', message };
 }
 
 /** The version in a Rails pod template, if another one runs there, or ran last. */
-function upgradeTarget({ components }: Installation, running?: string): string | undefined {
-  const rails = components.flatMap(({ railsContainer: container, workloads }) =>
-    container ? workloads.map((workload) => ({ ...workload, container })) : [],
-  );
+function upgradeTarget(installation: Installation, running?: string): string | undefined {
+  const rails = railsWorkloads(installation);
   const anyReady = rails.some(({ pods }) => pods.some(isReady));
   for (const { object, pods, container } of rails) {
     const target = versionOf(object.spec.template, container);
@@ -76,14 +82,14 @@ function upgradeTarget({ components }: Installation, running?: string): string |
 
 function isRolledOut(workload: Workload): boolean {
   const { object } = workload;
-  const desired = desiredReplicas(workload);
-  const { replicas = 0, readyReplicas = 0, ...counts } = object.status ?? {};
-  if (hasUnseenSpec(object) || replicas !== desired || readyReplicas !== desired) return false;
+  const { desired, total, ready, available, updated } = countsOf(workload);
+  if (hasUnseenSpec(object) || total !== desired || ready !== desired) return false;
   if (object.kind === 'StatefulSet') return isUpdated(object, desired);
-  const { updatedReplicas = 0, availableReplicas = 0 } = counts;
+  if (object.kind === 'DaemonSet')
+    return updated === desired || object.spec.updateStrategy?.type === 'OnDelete';
   return (
-    updatedReplicas === desired &&
-    availableReplicas === desired &&
+    updated === desired &&
+    available === desired &&
     isConditionTrue(object.status?.conditions, 'Available')
   );
 }

@@ -14,15 +14,49 @@ export interface Fault extends Omit<PodFault, 'reason'> {
   readonly reason: WaitingReason;
 }
 
-export function desiredReplicas({ object }: Workload): number {
-  return object.spec.replicas ?? 1;
+/** What a workload's controller says, in the words of a Deployment. */
+export function countsOf({
+  object,
+}: Workload): Record<'desired' | 'total' | 'ready' | 'available' | 'updated', number> {
+  if (object.kind === 'DaemonSet') {
+    const { status = {} } = object;
+    return {
+      desired: status.desiredNumberScheduled ?? 0,
+      total: status.currentNumberScheduled ?? 0,
+      ready: status.numberReady ?? 0,
+      available: status.numberAvailable ?? 0,
+      updated: status.updatedNumberScheduled ?? 0,
+    };
+  }
+  const {
+    replicas = 0,
+    readyReplicas = 0,
+    availableReplicas = 0,
+    updatedReplicas = 0,
+  } = object.status ?? {};
+  return {
+    desired: object.spec.replicas ?? 1,
+    total: replicas,
+    ready: readyReplicas,
+    available: object.kind === 'Deployment' ? availableReplicas : readyReplicas,
+    updated: updatedReplicas,
+  };
+}
+
+export function desiredReplicas(workload: Workload): number {
+  return countsOf(workload).desired;
 }
 
 /** The pods tell of a failure before their controller does, and the controller of `minReadySeconds`. */
-export function servingReplicas({ object, pods }: Workload): number {
-  const { availableReplicas = 0, readyReplicas = 0 } = object.status ?? {};
-  const counted = object.kind === 'Deployment' ? availableReplicas : readyReplicas;
-  return Math.min(counted, pods.filter(isServing).length);
+export function servingReplicas(workload: Workload): number {
+  const { available } = countsOf(workload);
+  return workload.podsAreWatched
+    ? Math.min(available, workload.pods.filter(isServing).length)
+    : available;
+}
+
+export function isShort(workload: Workload): boolean {
+  return servingReplicas(workload) < desiredReplicas(workload);
 }
 
 /** Why a component's own workloads do not serve. Nothing if they do, or if it may be absent and is. */
@@ -30,13 +64,19 @@ export function ownFault(
   installation: Installation,
   component: InstalledComponent,
 ): Fault | undefined {
-  const { workloads, kind, app, need } = component;
+  const { name, workloads, kind = 'workload', apps, need, removed } = component;
+  if (removed) {
+    const message = `${name} was in release ${installation.release}, and its workloads are gone; if that is on purpose, add it to spec.components.ignored`;
+    return { reason: 'Removed', message, intrinsic: true };
+  }
   if (workloads.length === 0) {
-    const message = `release ${installation.release} has no ${kind} of the app ${app}`;
+    const message = `release ${installation.release} has no ${kind} of the app ${apps.join(' or ')}`;
     return need === 'Always' ? { reason: 'NotFound', message, intrinsic: true } : undefined;
   }
   // A Deployment at zero is a pool that was turned off. A StatefulSet at zero is data out of reach.
-  const active = workloads.filter((each) => kind === 'StatefulSet' || desiredReplicas(each) > 0);
+  const active = workloads.filter(
+    (each) => each.object.kind === 'StatefulSet' || desiredReplicas(each) > 0,
+  );
   const faults = (active.length > 0 ? active : workloads)
     .filter((workload) => servingReplicas(workload) < quorum(installation, component, workload))
     .map(shortfall);

@@ -2,12 +2,15 @@ import { GitLab, GITLAB_CONDITIONS, WAITING_REASONS } from '@keelson/api-gitlab'
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { describeGitLab } from '../announce.ts';
+import { NO_ANSWER_IN_TIME, unknownChecks } from '../probe/answer.ts';
 import { leanPod, leanWorkload } from '../projections.ts';
 import {
   componentOf,
   conditionOf,
   deployment,
   failing,
+  gitlabWith,
+  unchecked,
   job,
   NOW,
   passed,
@@ -129,18 +132,33 @@ it('keeps startedAt while pods are replaced, until the component waits', () => {
   expect(after(statusOf(release(), { checks: failing('Gitaly') }))).toEqual({ startedAt });
 });
 
-it('keeps what was last seen, but is not ready, while the workloads cannot be read', () => {
+it('leaves no condition and no check standing while the workloads cannot be read', () => {
   const status = statusOf(release());
-  const blind = unobserved({ metadata: { generation: 1 }, status }, 'forbidden', NOW);
-  expect(blind).toEqual({
+  const blind = unobserved(gitlabWith({}, status), 'forbidden', NOW);
+  expect(blind).toMatchObject({
     ...status,
     ready: false,
-    conditions: [
-      ...status.conditions.slice(0, -1),
-      expect.objectContaining({ type: 'Ready', status: 'Unknown', reason: 'ObservationFailed' }),
-    ],
+    conditions: status.conditions.map(({ type }) => ({
+      type,
+      status: 'Unknown',
+      reason: 'ObservationFailed',
+    })),
+    backendChecks: Array(3).fill({ result: 'Unknown' }),
   });
-  expect(describeGitLab({ status: blind }).health).toBe('Unknown');
+  expect(describeGitLab(gitlabWith({}, blind)).health).toBe('Unknown');
+});
+
+it('says what a True about the backends rests on', () => {
+  const checks = [passed[0], ...unknownChecks('404').slice(1)];
+  const status = statusOf(release({ redis: statefulSet('redis') }), { checks });
+  expect(conditionOf(status, 'PersistentBackendsReady').message).toBe(
+    "GitLab's checks pass: Database; judged by pods alone: Gitaly, Redis",
+  );
+});
+
+it('does not announce a status from before the last change of spec as ready', () => {
+  const gitlab = { metadata: { generation: 2 }, status: statusOf(release()) };
+  expect(describeGitLab(gitlab)).toMatchObject({ health: 'Progressing', reason: 'Pending' });
 });
 
 describe('a gate and the bus', () => {
@@ -152,14 +170,21 @@ describe('a gate and the bus', () => {
   it.each([
     [undefined, 'Ready', {}, {}],
     ['GitalyNotResponding', 'Failing', {}, { checks: failing('Gitaly') }],
-    ['MigrationsFailed', 'Failing', { webservice, migrations: job('Failed') }, {}],
+    [
+      'MigrationsFailed',
+      'Failing',
+      { webservice, migrations: job('Failed', { tag: 'v18.10.0' }) },
+      {},
+    ],
     ['MigrationsRunning', 'Progressing', { migrations: job() }, {}],
     ['Upgrading', 'Progressing', { webservice }, {}],
+    ['ProbeTimedOut', 'Unknown', {}, { checks: unknownChecks(NO_ANSWER_IN_TIME) }],
+    ['NoMigrationsJob', 'Unknown', unchecked(), {}],
     ['VersionMismatch', 'Failing', {}, { spec: { version: '18.10.0' } }],
   ])('are held up by %s, which is announced as %s', (reason, health, parts, options) => {
     const status = statusOf(release(parts), options);
     expect(unmetCondition(status)?.reason).toBe(reason);
-    expect(describeGitLab({ status })).toMatchObject({
+    expect(describeGitLab(gitlabWith({}, status))).toMatchObject({
       health,
       reason: reason ?? 'Serving',
       details: { version: '18.9.1' },

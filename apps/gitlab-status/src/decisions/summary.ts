@@ -1,14 +1,15 @@
 import type { GitLabCondition } from '@keelson/api-gitlab';
 import { summarize } from '../messages.ts';
+import { NO_ANSWER_IN_TIME } from '../probe/answer.ts';
 import { type Evidence, outage, waitingCause } from './causes.ts';
-import { type Installation, workloadsOf } from './installation.ts';
+import { type Installation, isInstalled, workloadsOf } from './installation.ts';
 import { stalledRollout } from './rollout.ts';
-import { desiredReplicas, servingReplicas, shortfall } from './serving.ts';
+import { isShort, shortfall } from './serving.ts';
 
 export function initializedCondition(installation: Installation): GitLabCondition<'Initialized'> {
   const type = 'Initialized';
-  const { release, migrations } = installation;
-  if (workloadsOf(installation).length + migrations.length > 0) {
+  const { release } = installation;
+  if (isInstalled(installation)) {
     const message = `found the workloads of release ${release}`;
     return { type, status: 'True', reason: 'InstallationFound', message };
   }
@@ -35,7 +36,10 @@ export function readyCondition(evidence: Evidence): GitLabCondition<'Ready'> {
 }
 
 /** Whether something needs attention, ready or not. */
-export function degradedCondition(evidence: Evidence): GitLabCondition<'Degraded'> {
+export function degradedCondition(
+  evidence: Evidence,
+  background: GitLabCondition<'BackgroundMigrationsComplete'>,
+): GitLabCondition<'Degraded'> {
   const type = 'Degraded';
   const { installation, migrations } = evidence;
   if (migrations.reason === 'MigrationsFailed') {
@@ -43,8 +47,14 @@ export function degradedCondition(evidence: Evidence): GitLabCondition<'Degraded
   }
   const stalled = stalledRollout(installation);
   if (stalled) return { type, status: 'True', reason: 'RolloutStalled', message: stalled };
+  // The check of a dead backend can hang, and that must not pass for a probe that is merely blocked.
+  if (evidence.checks.some(({ message }) => message === NO_ANSWER_IN_TIME)) {
+    return { type, status: 'True', reason: 'ProbeTimedOut', message: NO_ANSWER_IN_TIME };
+  }
+  if (background.reason === 'BackgroundMigrationsFailed')
+    return { ...background, type, status: 'True', reason: background.reason };
   const down = installation.components
-    .filter(({ need, workloads }) => need === 'Optional' && workloads.length > 0)
+    .filter(({ need }) => need === 'Optional')
     .flatMap((component) => {
       const cause = waitingCause(evidence, component);
       return cause ? { message: `${component.name} is down: ${cause.message}` } : [];
@@ -52,8 +62,8 @@ export function degradedCondition(evidence: Evidence): GitLabCondition<'Degraded
   if (down.length > 0) {
     return { type, status: 'True', reason: 'OptionalComponentDown', message: summarize(down) };
   }
-  const short = workloadsOf(installation)
-    .filter((workload) => servingReplicas(workload) < desiredReplicas(workload))
+  const short = [...workloadsOf(installation), ...installation.unknown]
+    .filter(isShort)
     .map(shortfall);
   if (short.length > 0) {
     return { type, status: 'True', reason: 'ReplicasUnavailable', message: summarize(short) };

@@ -23,6 +23,10 @@ export function tlsCondition(
   if (health === 'Ready') {
     return { type, status: 'True', reason: 'PolicyEnforced', message: `${policy} is enforced` };
   }
+  if (health === 'Unknown') {
+    const message = `${policy} cannot be judged (${quotable(reason)}): ${quotable(why)}`;
+    return { type, status: 'Unknown', reason: 'PolicyNotObserved', message };
+  }
   const message = `${policy} is not enforced (${quotable(reason)}): ${quotable(why)}`;
   return { type, status: 'False', reason: 'PolicyNotEnforced', message };
 }

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { failing, release, statusOf } from './release.fixture.ts';
+import { failing, gitlabWith, NOW, release, statusOf } from './release.fixture.ts';
+import { unobserved } from './status.ts';
 import { transitions } from './transitions.ts';
 
 const healthy = statusOf(release());
@@ -20,4 +21,17 @@ it('tells of a new version, and not of a new message', () => {
 
 it('sums up a first status in one Event', () => {
   expect(told(undefined, healthy)).toEqual(['normal Serving']);
+});
+
+it('tells of workloads that cannot be read, and of their return, in one Event each', () => {
+  const blind = unobserved(gitlabWith({}, healthy), 'forbidden', NOW);
+  expect([told(healthy, blind), told(blind, healthy)]).toEqual([
+    ['warning ObservationFailed'],
+    ['normal Serving'],
+  ]);
+});
+
+it('warns of a skipped stop', () => {
+  const skipping = statusOf(release(), { spec: { version: '19.0.0' } });
+  expect(told(healthy, skipping)).toContain('warning RequiredStopSkipped');
 });

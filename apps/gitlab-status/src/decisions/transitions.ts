@@ -16,6 +16,11 @@ const NORMAL_REASONS = new Set([
   'NoMigrationsJob',
   'MigrationsRunning',
   'PostMigrationsPending',
+  'BackgroundMigrationsFinished',
+  'BackgroundMigrationsRunning',
+  'NoToken',
+  'NotChecked',
+  'UpgradeAllowed',
   'Upgrading',
   'RollingOut',
   'RolloutPaused',
@@ -26,15 +31,24 @@ const NORMAL_REASONS = new Set([
   'Starting',
 ]);
 
+/** For any other reason, Upgradeable only repeats another condition. */
+const UPGRADE_REASONS = new Set(['UpgradeAllowed', 'RequiredStopSkipped', 'Downgrade']);
+
 /**
  * One Event for each condition whose status or reason changed, and one for a new version. Ready
- * comes first, so that it is the last to be lost to a rate limit, and is alone in a first status.
+ * comes first, so that it is the last to be lost to a rate limit, and is alone in a first status
+ * and while the workloads cannot be read.
  */
 export function transitions(before: GitLabStatus | undefined, after: GitLabStatus): Transition[] {
   const changed = (condition: StatusCondition): boolean => {
-    if (!before?.conditions) return condition.type === 'Ready';
-    const previous = findCondition(before.conditions, condition.type);
-    return previous?.status !== condition.status || previous.reason !== condition.reason;
+    const { type, reason } = condition;
+    if (!before?.conditions) return type === 'Ready';
+    if (reason === 'ObservationFailed' && type !== 'Ready') return false;
+    if (type === 'Upgradeable' && !UPGRADE_REASONS.has(reason)) return false;
+    const previous = findCondition(before.conditions, type);
+    if (previous?.reason === 'ObservationFailed' && type !== 'Ready')
+      return !NORMAL_REASONS.has(reason);
+    return previous?.status !== condition.status || previous.reason !== reason;
   };
   const events = (after.conditions ?? [])
     .filter(changed)

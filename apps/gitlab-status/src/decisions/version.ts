@@ -1,5 +1,6 @@
+import type { GitLab } from '@keelson/api-gitlab';
 import type { Pod, PodTemplate } from '@keelson/api-workloads';
-import type { Installation } from './installation.ts';
+import { type Installation, previousStatus, type Workload } from './installation.ts';
 import { isReady } from './pods.ts';
 
 const VERSION = /^v?(\d+\.\d+\.\d+)(-rc\d+|-pre)?(?:-[-\w.]+)?$/;
@@ -18,26 +19,41 @@ export function compareVersions(a: string, b: string): number {
 
 /** The version of a container, found by name: its image's tag, or else the pod's version label. */
 export function versionOf(pod: Pod | PodTemplate, container: string): string | undefined {
-  const image = pod.spec.containers.find(({ name }) => name === container)?.image ?? '';
+  // `nameOverride` renames Sidekiq's container along with the label.
+  const names = [container, pod.metadata?.labels?.['app']];
+  const image = pod.spec.containers.find(({ name }) => names.includes(name))?.image ?? '';
   const tag = /:([^:/]+)$/.exec(image.replace(/@.*/, ''))?.[1];
   return parseVersion(tag) ?? parseVersion(pod.metadata?.labels?.['app.kubernetes.io/version']);
 }
 
-/** The lowest version among Ready Rails pods, counting those that still answer while they shut down. */
-export function runningVersion(
-  { components }: Installation,
-  previous: string | undefined,
-): string | undefined {
-  const versions = components.flatMap(({ railsContainer, workloads }) =>
-    railsContainer
-      ? workloads
-          .flatMap(({ pods }) => pods.filter(isReady))
-          .map((pod) => versionOf(pod, railsContainer))
-      : [],
+/** The workloads that run Rails, each with the container that does. */
+export function railsWorkloads({ components }: Installation): (Workload & { container: string })[] {
+  return components.flatMap(({ railsContainer: container, workloads }) =>
+    container ? workloads.map((workload) => ({ ...workload, container })) : [],
   );
-  if (versions.length === 0) return previous;
+}
+
+/** The versions of Ready Rails pods, counting those that still answer while they shut down. */
+export function readyVersions(installation: Installation): (string | undefined)[] {
+  return railsWorkloads(installation).flatMap(({ pods, container }) =>
+    pods.filter(isReady).map((pod) => versionOf(pod, container)),
+  );
+}
+
+/** The lowest of those, or the last one seen while no pod is Ready. */
+export function runningVersion(gitlab: GitLab, installation: Installation): string | undefined {
+  const versions = readyVersions(installation);
+  if (versions.length === 0) return previousStatus(gitlab, installation).version;
   const known = versions.filter((version) => version !== undefined);
   return known.length === versions.length ? known.sort(compareVersions)[0] : undefined;
+}
+
+/** The highest version in a Rails pod template: what runs once every rollout has ended. */
+export function templateVersion(installation: Installation): string | undefined {
+  return railsWorkloads(installation)
+    .flatMap(({ object, container }) => versionOf(object.spec.template, container) ?? [])
+    .sort(compareVersions)
+    .at(-1);
 }
 
 function rank(version: string): number[] {

@@ -1,5 +1,7 @@
+import type { BackendCheck, GitLab } from '@keelson/api-gitlab';
 import { keyOf } from '@keelson/kube';
-import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { action, fromKey, type RuntimeContext, type Task } from '@keelson/tasks';
+import { previousStatus } from '../decisions/installation.ts';
 import { unknownChecks } from '../probe/answer.ts';
 import { planProbe } from '../probe/plan.ts';
 import type { Service } from '../service.ts';
@@ -10,19 +12,23 @@ import { checksKey, firstProbeKey, gitlabKey, installationKey } from '../state.t
  * one, the answer in the status stands, so a restart changes nothing.
  */
 export function ensureBackendsAreProbed({ prober }: Service): Task {
-  return operation('ensureBackendsAreProbed', ({ state }) => {
-    const gitlab = state.get(gitlabKey);
-    const plan = planProbe(gitlab, state.get(installationKey));
+  function latest(gitlab: GitLab, { state }: RuntimeContext): readonly BackendCheck[] {
+    const installation = state.get(installationKey);
+    const plan = planProbe(gitlab, installation);
     if ('skipped' in plan) {
       prober.forget(keyOf(gitlab));
-      state.set(checksKey, unknownChecks(plan.skipped));
-      return continueProcessing();
+      return unknownChecks(plan.skipped);
     }
+    const { answer, startedAtMs } = prober.follow(keyOf(gitlab), plan);
+    if (answer) return answer;
+    state.set(firstProbeKey, startedAtMs);
+    return (
+      previousStatus(gitlab, installation).backendChecks ??
+      unknownChecks('the first probe has not ended')
+    );
+  }
 
-    const { checks, startedAtMs } = prober.follow(keyOf(gitlab), plan);
-    if (!checks) state.set(firstProbeKey, startedAtMs);
-    const recorded = gitlab.status?.backendChecks;
-    state.set(checksKey, checks ?? recorded ?? unknownChecks('the first probe has not ended'));
-    return continueProcessing();
+  return action('ensureBackendsAreProbed', fromKey(gitlabKey, latest), {
+    register: { key: checksKey },
   });
 }

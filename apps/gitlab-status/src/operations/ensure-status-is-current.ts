@@ -1,7 +1,14 @@
 import { continueProcessing, operation, requeueAfter, type Task } from '@keelson/tasks';
 import { judge } from '../decisions/status.ts';
 import type { Service } from '../service.ts';
-import { checksKey, firstProbeKey, gitlabKey, installationKey, tlsKey } from '../state.ts';
+import {
+  backgroundKey,
+  checksKey,
+  firstProbeKey,
+  gitlabKey,
+  installationKey,
+  tlsKey,
+} from '../state.ts';
 import { writeStatus } from '../write-status.ts';
 
 const FIRST_PROBE_HEAD_START_MS = 3000;
@@ -17,6 +24,7 @@ export function ensureStatusIsCurrent(service: Service): Task {
     const observed = {
       installation: state.get(installationKey),
       checks: state.get(checksKey),
+      background: state.get(backgroundKey),
       tls: state.find(tlsKey),
     };
     const status = judge(gitlab, observed, new Date());

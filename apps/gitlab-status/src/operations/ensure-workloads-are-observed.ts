@@ -1,39 +1,21 @@
-import { keyOf } from '@keelson/kube';
-import { continueProcessing, operation, stopProcessing, type Task } from '@keelson/tasks';
-import { assemble } from '../decisions/installation.ts';
-import { unobserved } from '../decisions/status.ts';
+import type { GitLab } from '@keelson/api-gitlab';
+import { action, fromKey, type RuntimeContext, type Task } from '@keelson/tasks';
+import { assemble, type Installation } from '../decisions/installation.ts';
+import { ownerKeysOf } from '../labels.ts';
 import type { Service } from '../service.ts';
 import { gitlabKey, installationKey } from '../state.ts';
-import { releaseKeyOf, releaseViews } from '../views.ts';
-import { writeStatus } from '../write-status.ts';
+import { releaseViews } from '../views.ts';
 
-/** A watch that drops and comes straight back is no news. */
-export const BROKEN_WATCH_GRACE_MS = 5000;
-
-/** Finds the release's workloads, or says that it cannot. A failed read never passes for absence. */
-export function ensureWorkloadsAreObserved(service: Service): Task {
-  const { cluster, prober } = service;
-  const caches = releaseViews.map((view) => cluster.cache(view));
-
-  return operation('ensureWorkloadsAreObserved', async (context) => {
-    const gitlab = context.state.get(gitlabKey);
-    const failure = caches.find(
-      ({ problem, synced }) =>
-        problem && (!synced || Date.now() - problem.since.getTime() >= BROKEN_WATCH_GRACE_MS),
-    )?.problem;
-    if (failure) {
-      // An IP in a stale cache may belong to someone else's pod by now.
-      prober.forget(keyOf(gitlab));
-      await writeStatus(service, unobserved(gitlab, failure.message, new Date()), context);
-      return stopProcessing();
-    }
-    if (!caches.every(({ synced }) => synced)) return stopProcessing();
-
-    const key = releaseKeyOf(gitlab);
-    const found = await Promise.all(
-      releaseViews.map((view) => cluster.loader.lookup(view, 'release', key, context)),
+/** Finds the workloads of the release, and the proxies of its Gateway. */
+export function ensureWorkloadsAreObserved({ cluster }: Service): Task {
+  async function find(gitlab: GitLab, context: RuntimeContext): Promise<Installation> {
+    const lookups = ownerKeysOf(gitlab).flatMap((key) =>
+      releaseViews.map((view) => cluster.loader.lookup(view, 'owner', key, context)),
     );
-    context.state.set(installationKey, assemble(gitlab, found.flat()));
-    return continueProcessing();
+    return assemble(gitlab, (await Promise.all(lookups)).flat());
+  }
+
+  return action('ensureWorkloadsAreObserved', fromKey(gitlabKey, find), {
+    register: { key: installationKey },
   });
 }

@@ -15,6 +15,9 @@ const bodySchema = z.looseObject({
   message: z.string().optional(),
 });
 
+export const NO_ANSWER_IN_TIME =
+  'the readiness endpoint does not answer in time, so a backend may be hanging; see the log of the webservice pods';
+
 export function unknownChecks(message: string): BackendCheck[] {
   return CHECKED_BACKENDS.map((name) => ({ name, result: 'Unknown', message }));
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { assemble } from '../decisions/installation.ts';
-import { deployment, release } from '../decisions/release.fixture.ts';
+import { deployment, gitlabWith, release } from '../decisions/release.fixture.ts';
 import { planProbe } from './plan.ts';
 
 const ports = [{ name: 'http-webservice', containerPort: 8080 }];
@@ -11,7 +11,7 @@ function plan({ container = { ports }, ips = ['10.0.0.1'], pods = [true], probe 
     pod.status.podIP = ips[index];
     Object.assign(pod.spec.containers[0], container);
   });
-  const gitlab = { metadata: { name: 'gitlab' }, spec: { probe } };
+  const gitlab = { metadata: { name: 'gitlab', namespace: 'ns' }, spec: { probe } };
   return planProbe(gitlab, assemble(gitlab, release({ webservice })));
 }
 
@@ -62,4 +62,13 @@ it.each([
 it('probes every 30 s unless told otherwise', () => {
   expect(plan().intervalMs).toBe(30_000);
   expect(plan({ probe: { interval: '1m30s' } }).intervalMs).toBe(90_000);
+});
+
+it('asks anew when a bundled backend is deleted', () => {
+  const webservice = deployment('webservice');
+  webservice[1].status.podIP = '10.0.0.1';
+  webservice[1].spec.containers[0].ports = ports;
+  const occasion = (parts) =>
+    planProbe(gitlabWith(), assemble(gitlabWith(), release({ webservice, ...parts }))).occasion;
+  expect(occasion({ gitaly: [] })).not.toEqual(occasion({}));
 });

@@ -6,17 +6,12 @@ import { reconcileRequestOf } from '@keelson/operator';
 import { type Installation, workloadsOf } from '../decisions/installation.ts';
 import { isServing } from '../decisions/pods.ts';
 import { ownFault } from '../decisions/serving.ts';
+import type { PollTarget } from '../poller.ts';
 
-export interface ProbeTarget {
-  /** Tells a resource from its predecessor of the same name, and from itself on another release. */
-  readonly instance: string;
+export interface ProbeTarget extends PollTarget {
   /** To try in order, until one can be reached. */
   readonly urls: readonly string[];
   readonly intervalMs: number;
-  /** When this changes, the last answer may be wrong and is not left to stand for an interval. */
-  readonly backendsDown: readonly string[];
-  /** A new value asks for a probe now. */
-  readonly request: string | undefined;
 }
 
 export type ProbePlan = ProbeTarget | { readonly skipped: string };
@@ -27,7 +22,7 @@ const KUBELET_PATH = /^((?:\/[\w~-][\w.~-]*)*)\/-\/(?:readiness|liveness)$/;
 
 /** Where to probe, which is only ever the readiness endpoint on a serving webservice pod's own IP. */
 export function planProbe(gitlab: GitLab, installation: Installation): ProbePlan {
-  const { enabled = true, interval = '' } = gitlab.spec?.probe ?? {};
+  const { enabled = true } = gitlab.spec?.probe ?? {};
   if (!enabled) return { skipped: 'spec.probe.enabled is false' };
   const pods = workloadsOf(installation, 'ApplicationServer')
     .flatMap((workload) => workload.pods)
@@ -35,15 +30,22 @@ export function planProbe(gitlab: GitLab, installation: Installation): ProbePlan
   if (pods.length === 0) return { skipped: 'no webservice pod is Ready to be asked' };
   const urls = [...new Set(pods.flatMap((pod) => readinessUrl(pod) ?? []))];
   if (urls.length === 0) return { skipped: 'no Ready webservice pod has an IP and a web port' };
+  const intervalMs = intervalMsOf(gitlab);
+  const backendsServing = installation.components
+    .filter(({ checkedAs, workloads }) => checkedAs && workloads.length > 0)
+    .filter((component) => !ownFault(installation, component))
+    .map(({ name }) => name);
   return {
-    instance: [gitlab.metadata.uid, installation.release].join('/'),
+    subject: [gitlab.metadata.uid, installation.release].join('/'),
+    // A change of the fallback pods alone is no reason to cut a probe short.
+    occasion: [urls[0], intervalMs, backendsServing, reconcileRequestOf(gitlab)],
     urls: urls.slice(0, MAX_PODS_TRIED),
-    intervalMs: Math.max(1000, durationMs(interval) ?? DEFAULT_INTERVAL_MS),
-    backendsDown: installation.components
-      .filter((component) => component.kind === 'StatefulSet' && ownFault(installation, component))
-      .map(({ name }) => name),
-    request: reconcileRequestOf(gitlab),
+    intervalMs,
   };
+}
+
+export function intervalMsOf({ spec }: GitLab): number {
+  return Math.max(1000, durationMs(spec?.probe?.interval ?? '') ?? DEFAULT_INTERVAL_MS);
 }
 
 function readinessUrl({ spec, status }: Pod): string | undefined {

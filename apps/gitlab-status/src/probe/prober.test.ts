@@ -1,20 +1,21 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { pauseMs } from '../poller.ts';
 import { answer, endpoint } from './endpoint.fixture.ts';
-import { pauseMs, Prober } from './prober.ts';
+import { createProber } from './prober.ts';
 
 function start() {
   const changed = [];
-  const prober = new Prober(() => undefined);
+  const prober = createProber(() => undefined);
   prober.subscribe((key) => changed.push(key));
   onTestFinished(() => prober.stop());
   return { prober, changed };
 }
 
 const target = ({ url }, more?) => ({
-  instance: 'one',
+  subject: 'one',
   urls: [url],
   intervalMs: 3_600_000,
-  backendsDown: [],
+  occasion: [],
   ...more,
 });
 const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 5 });
@@ -23,7 +24,7 @@ it('hears from one instance while another is silent, and tells only of changes',
   const { prober, changed } = start();
   const silent = await endpoint(() => undefined);
   const healthy = await endpoint((response) => answer(response));
-  expect(prober.follow('silent', target(silent)).checks).toBeUndefined();
+  expect(prober.follow('silent', target(silent)).answer).toBeUndefined();
   prober.follow('healthy', target(healthy, { intervalMs: 1 }));
   await until(() => healthy.requests > 3);
   expect(changed).toEqual(['healthy']);
@@ -37,10 +38,10 @@ it('asks again at once when a backend goes down, and keeps the old answer until 
   await until(() => changed.length === 1);
   expect(prober.follow('a', target(server))).toBe(first);
   database = 'failed';
-  const down = target(server, { backendsDown: ['Database'] });
-  expect(prober.follow('a', down).checks[0].result).toBe('Passed');
+  const down = target(server, { occasion: ['Database'] });
+  expect(prober.follow('a', down).answer[0].result).toBe('Passed');
   await until(() => changed.length === 2);
-  expect(prober.follow('a', down).checks[0].result).toBe('Failed');
+  expect(prober.follow('a', down).answer[0].result).toBe('Failed');
 });
 
 it('sees a failed check recover without waiting out the interval', async () => {
@@ -50,7 +51,7 @@ it('sees a failed check recover without waiting out the interval', async () => {
   );
   prober.follow('a', target(server));
   await until(() => changed.length === 2);
-  expect(prober.follow('a', target(server)).checks[0].result).toBe('Passed');
+  expect(prober.follow('a', target(server)).answer[0].result).toBe('Passed');
 });
 
 it.each([
@@ -68,7 +69,7 @@ it("never gives a resource its predecessor's answer", async () => {
   const server = await endpoint((response) => answer(response));
   prober.follow('a', target(server));
   await until(() => changed.length === 1);
-  expect(prober.follow('a', target(server, { instance: 'two' })).checks).toBeUndefined();
+  expect(prober.follow('a', target(server, { subject: 'two' })).answer).toBeUndefined();
 });
 
 it('hangs up on an instance that is forgotten', async () => {

@@ -8,6 +8,8 @@ import type { ObjectOf } from '@keelson/kube';
 import * as z from 'zod';
 import { CHECKED_BACKENDS, COMPONENT_NAMES } from './vocabulary.ts';
 
+export const MAX_UNKNOWN_WORKLOADS = 64;
+
 const rules = (...pairs: [rule: string, message: string][]): Record<string, unknown> => ({
   'x-kubernetes-validations': pairs.map(([rule, message]) => ({ rule, message })),
 });
@@ -42,6 +44,11 @@ const components = z
       .optional()
       .describe('Components that must be in the release and running for GitLab to be ready.'),
     ignored: componentNames.optional().describe('Components to leave out of the status.'),
+    ignoredWorkloads: z
+      .array(dnsName.max(253))
+      .max(64)
+      .optional()
+      .describe('Workloads to leave out of the status, by name.'),
   })
   .meta(
     rules(
@@ -65,6 +72,36 @@ const tlsPolicyRef = z.object({
     .describe('The --cluster-name of the tls-controller that serves it. Default: this cluster.'),
 });
 
+const gatewayRef = z.object({
+  name: dnsName.max(253).describe('The name of the Gateway.'),
+  namespace: dnsLabel.optional().describe("Its namespace. Default: this resource's."),
+});
+
+const adminAPI = z.object({
+  secretName: dnsName
+    .max(253)
+    .describe(
+      "A Secret in this namespace with the keys url and token, and ca.crt if GitLab's certificate is from a private authority.",
+    ),
+  allowPlainText: z
+    .boolean()
+    .optional()
+    .describe('Whether the token may be sent to an http:// URL. Default: false.'),
+  databases: z
+    .array(
+      z
+        .string()
+        .max(32)
+        .regex(/^[a-z][a-z_]*$/),
+    )
+    .min(1)
+    .max(8)
+    .optional()
+    .describe(
+      "GitLab's database connections, each with migrations of its own. Default: main and ci.",
+    ),
+});
+
 const spec = z.object({
   version: z
     .string()
@@ -82,6 +119,26 @@ const spec = z.object({
     .optional()
     .describe("How to ask GitLab's readiness endpoint about the database, Redis and Gitaly."),
   components: components.optional().describe('Changes to which components count.'),
+  gatewayRef: gatewayRef
+    .optional()
+    .describe(
+      "The Gateway whose Envoy proxies are GatewayProxy. Default: the chart's, <release>-gw.",
+    ),
+  requiredStops: z
+    .array(
+      z
+        .string()
+        .max(16)
+        .regex(/^[0-9]+\.[0-9]+(\.[0-9]+)?$/),
+    )
+    .max(64)
+    .optional()
+    .describe(
+      "Versions that an upgrade may not skip, beside GitLab's own, such as '16.1' or '18.8.4'.",
+    ),
+  adminAPI: adminAPI
+    .optional()
+    .describe("How to ask GitLab's API about its background migrations."),
   tlsPolicyRef: tlsPolicyRef
     .optional()
     .describe('The TLSPolicy that the TLSReady condition follows. It needs NATS.'),
@@ -110,6 +167,13 @@ const componentStatus = z
     rules(['has(self.waiting) != has(self.running)', 'set exactly one of waiting and running']),
   );
 
+const unknownWorkload = z.object({
+  kind: z.string().describe('Deployment, StatefulSet or DaemonSet.'),
+  name: z.string().describe('Its name.'),
+  serving: z.int32().describe('How many of its pods serve.'),
+  desired: z.int32().describe('How many it wants.'),
+});
+
 const backendCheck = z.object({
   name: z.enum(CHECKED_BACKENDS).describe('The backend.'),
   result: z.enum(['Passed', 'Failed', 'Unknown']).describe("What GitLab's own check found."),
@@ -123,6 +187,7 @@ const status = z.object({
     .optional()
     .describe('The metadata.generation that this status was worked out from.'),
   lastHandledReconcileAt: lastHandledReconcileAtSchema,
+  release: z.string().optional().describe('The release that this status is about.'),
   ready: z.boolean().optional().describe('True exactly when the Ready condition is.'),
   version: z
     .string()
@@ -138,6 +203,11 @@ const status = z.object({
     .max(64)
     .optional()
     .describe('ApplicationServer, JobProcessor and every other component that the release has.'),
+  unknownWorkloads: z
+    .array(unknownWorkload)
+    .max(MAX_UNKNOWN_WORKLOADS)
+    .optional()
+    .describe('Workloads of the release that are no known component, those short of pods first.'),
   backendChecks: z
     .array(backendCheck)
     .optional()
@@ -175,3 +245,4 @@ export type GitLab = ObjectOf<typeof GitLab>;
 export type GitLabStatus = z.input<typeof status>;
 export type ComponentStatus = z.input<typeof componentStatus>;
 export type BackendCheck = z.input<typeof backendCheck>;
+export type AdminAPI = z.input<typeof adminAPI>;

@@ -16,6 +16,14 @@ export const COMPONENT_NAMES = [
   'MetricsExporter',
   'Spamcheck',
   'IngressController',
+  'GatewayController',
+  'GatewayProxy',
+  'Runner',
+  'CodeSearch',
+  'SecretsManager',
+  'GeoLogCursor',
+  'Prometheus',
+  'CertManager',
 ] as const;
 
 export type ComponentName = (typeof COMPONENT_NAMES)[number];
@@ -50,6 +58,7 @@ export type BackendReason = (typeof BACKEND_REASONS)[number];
 
 export const WAITING_REASONS = [
   'NotFound',
+  'Removed',
   'ScaledToZero',
   'ReplicaFailure',
   ...POD_REASONS,
@@ -61,7 +70,18 @@ export const WAITING_REASONS = [
 
 export type WaitingReason = (typeof WAITING_REASONS)[number];
 
-/** Every condition, in the order of `status.conditions`, with the reasons for each status. */
+const MIGRATION_REASONS = [
+  'MigrationsRunning',
+  'PostMigrationsPending',
+  'MigrationsFailed',
+] as const;
+const BACKGROUND_REASONS = ['BackgroundMigrationsRunning', 'BackgroundMigrationsFailed'] as const;
+const BACKGROUND_UNKNOWN_REASONS = ['NoToken', 'NotChecked', 'AdminAPIUnavailable'] as const;
+
+/**
+ * Every condition, in the order of `status.conditions`, with the reasons for each status. While the
+ * workloads cannot be read, the others are `ObservationFailed` along with Ready.
+ */
 export const GITLAB_CONDITIONS = {
   Initialized: { True: ['InstallationFound'], False: ['InstallationNotFound'], Unknown: [] },
   PersistentBackendsReady: {
@@ -76,8 +96,13 @@ export const GITLAB_CONDITIONS = {
   },
   MigrationsComplete: {
     True: ['MigrationsSucceeded', 'NoMigrationsJob'],
-    False: ['MigrationsRunning', 'PostMigrationsPending', 'MigrationsFailed'],
+    False: MIGRATION_REASONS,
     Unknown: ['NoMigrationsJob'],
+  },
+  BackgroundMigrationsComplete: {
+    True: ['BackgroundMigrationsFinished'],
+    False: BACKGROUND_REASONS,
+    Unknown: BACKGROUND_UNKNOWN_REASONS,
   },
   Progressing: {
     True: ['Upgrading', 'RollingOut', 'RolloutPaused'],
@@ -85,9 +110,27 @@ export const GITLAB_CONDITIONS = {
     Unknown: ['VersionUnknown'],
   },
   Degraded: {
-    True: ['ReplicasUnavailable', 'OptionalComponentDown', 'RolloutStalled', 'MigrationsFailed'],
+    True: [
+      'MigrationsFailed',
+      'RolloutStalled',
+      'ProbeTimedOut',
+      'BackgroundMigrationsFailed',
+      'OptionalComponentDown',
+      'ReplicasUnavailable',
+    ],
     False: ['AsExpected'],
     Unknown: [],
+  },
+  Upgradeable: {
+    True: ['UpgradeAllowed'],
+    False: [
+      'RequiredStopSkipped',
+      'Downgrade',
+      'Upgrading',
+      ...MIGRATION_REASONS,
+      ...BACKGROUND_REASONS,
+    ],
+    Unknown: ['VersionUnknown', 'NoMigrationsJob', ...BACKGROUND_UNKNOWN_REASONS],
   },
   TLSReady: {
     True: ['PolicyEnforced'],

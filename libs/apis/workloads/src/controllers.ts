@@ -36,6 +36,20 @@ export const StatefulSet: Kind<StatefulSet> = {
   namespaced: true,
 };
 
+export interface DaemonSet extends NamespacedObject {
+  apiVersion: 'apps/v1';
+  kind: 'DaemonSet';
+  spec: Omit<Wire<models.V1DaemonSetSpec>, 'selector'> & Selecting;
+  status?: Partial<Wire<models.V1DaemonSetStatus>>;
+}
+
+export const DaemonSet: Kind<DaemonSet> = {
+  apiVersion: 'apps/v1',
+  kind: 'DaemonSet',
+  plural: 'daemonsets',
+  namespaced: true,
+};
+
 export interface Job extends NamespacedObject {
   apiVersion: 'batch/v1';
   kind: 'Job';

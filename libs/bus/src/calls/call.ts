@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { untilAborted } from '@keelson/tasks';
+import { untilAborted, within } from '@keelson/tasks';
 import { type Msg, NatsError } from 'nats';
 import type { CallTarget } from '../bus.ts';
 import { CallError } from './call-error.ts';
@@ -8,7 +8,6 @@ import { seal, unseal } from '../wire/envelope.ts';
 import type { Method } from './methods.ts';
 import { explain, type Session } from '../connection/session.ts';
 import { callSubject, replySubject, type ServiceRef } from '../wire/subjects.ts';
-import { within } from '../connection/waiting.ts';
 
 export const CALL_TIMEOUT_MS = 10_000;
 

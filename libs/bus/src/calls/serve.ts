@@ -1,4 +1,5 @@
 import { isNamespaceName } from '@keelson/kube';
+import { within } from '@keelson/tasks';
 import type { Msg } from 'nats';
 import type { Handler } from '../bus.ts';
 import { CallError } from './call-error.ts';
@@ -11,7 +12,6 @@ import type { Method } from './methods.ts';
 import type { BusMetrics } from '../metrics.ts';
 import { explain, type Session } from '../connection/session.ts';
 import { type CallRoute, callSubject, isReplyTo, parseCallSubject } from '../wire/subjects.ts';
-import { within } from '../connection/waiting.ts';
 
 interface Endpoint<Request, Response> {
   readonly cluster: string;

@@ -16,7 +16,7 @@ import {
   type ServiceRef,
   stateSubject,
 } from '../wire/subjects.ts';
-import { pause } from '../connection/waiting.ts';
+import { pause } from '../connection/pause.ts';
 
 /** The resources to announce. It is asked at the moment of sending, so the newest state wins. */
 export interface StateSource {

@@ -16,7 +16,7 @@ const UNREADABLE: Description = {
 export function cacheSource<T extends Stored>(
   cache: AnnouncedCache<T>,
   describe: Describe<T>,
-  { service, log }: { service: string; log: BusLog },
+  { service, log, isCurrent }: { service: string; log: BusLog; isCurrent: () => boolean },
 ): StateSource {
   // One malformed object must not silence the others.
   function describeSafely(object: T): Description | undefined {
@@ -32,7 +32,7 @@ export function cacheSource<T extends Stored>(
   return {
     kind: cache.kind.kind,
     list: () => cache.list().map(({ metadata }) => metadata),
-    isCurrent: () => cache.problem === undefined,
+    isCurrent: () => cache.problem === undefined && isCurrent(),
     stateOf(resource, wasAnnounced) {
       const object = cache.get(resource);
       if (!object) return undefined;

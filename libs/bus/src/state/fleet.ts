@@ -26,11 +26,12 @@ class Latest {
       const tally = this.#tallyOf(event);
       tally.deletedAt = tally.deletedAt.filter((sequence) => sequence > event.sequence);
     }
-    if (event.type !== 'State') return;
+    // Even a message that cannot be read has replaced the one before it.
     const previous = this.states.get(event.subject);
     if (previous) this.#tallyOf(senderOf(previous)).live--;
+    this.states.delete(event.subject);
+    if (event.type !== 'State') return;
     if (event.state.deleted) {
-      this.states.delete(event.subject);
       this.#tallyOf(senderOf(event)).deletedAt.push(event.sequence);
     } else {
       this.states.set(event.subject, event);

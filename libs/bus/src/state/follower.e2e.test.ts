@@ -78,6 +78,16 @@ describe.concurrent('following', () => {
     await becomes({ status: 'Known', state: DOWN });
   });
 
+  it('does not keep a state that an unreadable message has replaced', async (context) => {
+    const { raw, becomes } = await setUp(context);
+    await (
+      await raw()
+    )
+      .jetstream()
+      .publish('keelson.v1.edge.state.TLSPolicy.team.a', Buffer.from('?'));
+    await becomes({ status: 'Unknown', reason: 'StateNotCurrent' });
+  });
+
   it('skips what it cannot read, and reads a message from a later version', async (context) => {
     const { raw, follower, tap } = await setUp(context);
     const lines = await tap();

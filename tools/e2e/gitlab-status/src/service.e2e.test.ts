@@ -1,10 +1,9 @@
 import { GitLab } from '@keelson/api-gitlab';
 import { describe, expect, it } from 'vitest';
-import { busScenarios } from './bus.fixture.ts';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
-import { conditionOf, FAST_PROBE, SETTLED, useWorld } from './world.fixture.ts';
+import { FAST_PROBE, SETTLED, useWorld } from './world.fixture.ts';
 
-const world = useWorld({ nats: true, install: { proxy: true } });
+const world = useWorld();
 
 async function probesAnswered(count) {
   const answered = () =>
@@ -68,72 +67,22 @@ describe('the service', () => {
         () => cluster.kubectl(['-n', site.namespace, 'events', '--for=gitlabs.gitlab.com/gitlab']),
         { timeout: 60_000 },
       )
-      .toMatch(
-        /Normal +Serving[^]*Warning +GitalyNotResponding .*Ready is False: .*gitlab-gitaly-0/,
-      );
+      .toMatch(/Normal +Serving[^]*Warning +GitalyNotResponding .*Ready is False: .*gitlab-gitaly/);
 
     await cluster.delete(GitLab, site.ref());
     await eventuallyIs(0, 'condition');
   });
 
-  it('says ObservationFailed, never InstallationNotFound, while it may not list pods', async () => {
-    const { cluster, service } = world;
-    const site = await world.site();
-    const before = await site.install(release(), gitlab());
-    const roles = '/apis/rbac.authorization.k8s.io/v1/clusterroles';
-    const { items } = await cluster.plane.api.get(
-      `${roles}?labelSelector=app.kubernetes.io/name=gitlab-status`,
-    );
-    const { metadata, rules } = items.find((role) =>
-      role.rules?.some(({ resources }) => resources.includes('pods')),
-    );
-    const path = `${roles}/${metadata.name}`;
-    const grant = async (granted, answer) => {
-      await cluster.plane.api.patch(path, { rules: granted });
-      const user = '--as=system:serviceaccount:keelson-system:gitlab-status';
-      await cluster.until(
-        'the role has changed',
-        async () =>
-          (await cluster.kubectl(['auth', 'can-i', 'list', 'pods', '-A', user]).then(
-            () => true,
-            () => false,
-          )) === answer,
-      );
-    };
-
-    await grant(
-      rules.filter(({ resources }) => !resources.includes('pods')),
-      false,
-    );
-    service.proxy.watches.disconnect({ resource: 'pods' });
-    const status = await site.shows({
-      ready: false,
-      Ready: 'Unknown ObservationFailed',
-      version: '18.9.1',
-    });
-    expect(conditionOf(status, 'Ready').message).toMatch(/pods is forbidden.*grant that in a role/);
-
-    await service.restart();
-    await site.apply(gitlab({ release: 'gitlab' }, 'new'));
-    await site.shows({ ready: false, Ready: 'Unknown ObservationFailed' }, 'new');
-
-    await grant(rules, true);
-    expect((await site.shows(SETTLED)).componentStatuses).toEqual(before.componentStatuses);
-    await site.shows(SETTLED, 'new');
-    expect(JSON.stringify(site.statuses({ name: 'new' }))).not.toContain('InstallationNotFound');
-  });
-
-  describe('on the bus', () => busScenarios(world));
-
-  it('has read only GitLabs and labelled workloads, and written only their status', async () => {
+  it('has listed only GitLabs, workloads and labelled pods, and written only their status', async () => {
     const requests = (await world.service.requests()).filter(
-      ({ resource }) => !['leases', 'events'].includes(resource),
+      ({ resource }) => !['leases', 'events', 'secrets'].includes(resource),
     );
     const workloads = requests.filter(({ resource }) => resource !== 'gitlabs');
     expect(new Set(workloads.map(({ resource }) => resource))).toEqual(
-      new Set(['deployments', 'statefulsets', 'jobs', 'pods']),
+      new Set(['deployments', 'statefulsets', 'daemonsets', 'jobs', 'pods']),
     );
-    expect(workloads.filter(({ uri }) => !uri.includes('labelSelector='))).toEqual([]);
+    const pods = workloads.filter(({ resource }) => resource === 'pods');
+    expect(pods.filter(({ uri }) => !uri.includes('labelSelector='))).toEqual([]);
     const written = (await world.service.writes()).map(
       ({ resource, subresource }) => `${resource}/${subresource}`,
     );

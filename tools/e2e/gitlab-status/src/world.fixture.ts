@@ -2,26 +2,41 @@ import { GitLab } from '@keelson/api-gitlab';
 import { builtService } from '@keelson/sandbox';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
-import { useSandbox } from '@keelson/sandbox/testing';
-import { expect } from 'vitest';
+import { sharedSandbox } from '@keelson/sandbox/testing';
+import { afterAll, expect } from 'vitest';
 
 export const FAST_PROBE = { probe: { interval: '1s' } };
 
-/** One cluster with the real workload controllers, gitlab-status and its stand-ins, for a whole file. */
-export function useWorld({ nats = false, install = {} } = {}) {
-  return useSandbox({ clusters: { edge: {} }, nats }, async (world) => {
-    const cluster = world.edge;
-    Object.assign(world, { cluster, history: [], site: () => openSite(world) });
-    world.service = await cluster.install({ ...builtService('gitlab-status'), ...install });
-    world.health = await startGitLabHealth(cluster);
-    world.kubelet = await startKubelet(cluster, { application: world.health });
-    await cluster.startControllers();
-    cluster.onStop(
-      await cluster.plane.api.watch('/apis/gitlab.com/v2beta1/gitlabs', ({ object }) =>
-        world.history.push(object),
-      ),
-    );
+/** The namespace whose Secret `admin` the chart lets the service read. */
+export const TOKEN_NAMESPACE = 'with-token';
+
+const useSandbox = sharedSandbox({ clusters: { edge: {} }, nats: true }, async (world) => {
+  const cluster = world.edge;
+  Object.assign(world, { cluster, history: [], site: (name) => openSite(world, name) });
+  await cluster.ensureNamespace(TOKEN_NAMESPACE);
+  world.service = await cluster.install({
+    ...builtService('gitlab-status'),
+    proxy: true,
+    values: { tokenSecrets: [`${TOKEN_NAMESPACE}/admin`] },
   });
+  world.health = await startGitLabHealth(cluster);
+  world.kubelet = await startKubelet(cluster, { application: world.health });
+  await cluster.startControllers();
+  cluster.onStop(
+    await cluster.plane.api.watch('/apis/gitlab.com/v2beta1/gitlabs', ({ object }) =>
+      world.history.push(object),
+    ),
+  );
+});
+
+/** One cluster with the real workload controllers, gitlab-status and its stand-ins, for every file. */
+export function useWorld() {
+  const world = useSandbox();
+  // Or they would go on being probed through the later files.
+  afterAll(() =>
+    world.cluster.kubectl(['delete', 'gitlabs.gitlab.com', '--all', '-A', '--wait=false']),
+  );
+  return world;
 }
 
 export const conditionOf = (status, type) => status.conditions.find((each) => each.type === type);
@@ -47,8 +62,8 @@ export const SETTLED = {
 };
 
 /** A namespace of a test's own. */
-async function openSite({ cluster, kubelet, health, history }) {
-  const namespace = await cluster.createNamespace();
+async function openSite({ cluster, kubelet, health, history }, name?) {
+  const namespace = name ?? (await cluster.createNamespace());
   const site = {
     namespace,
     ref: (name = 'gitlab') => ({ namespace, name }),

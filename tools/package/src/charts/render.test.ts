@@ -24,6 +24,15 @@ describe.each(serviceCharts())('%s', (chart) => {
     await expect(render(chart, values)).rejects.toThrow(message);
   });
 
+  it('marks its CRDs against pruning by Helm, Argo CD and Flux', async () => {
+    const [{ metadata }] = (await render(chart, {})).all('CustomResourceDefinition');
+    expect(metadata.annotations).toEqual({
+      'helm.sh/resource-policy': 'keep',
+      'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+      'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+    });
+  });
+
   it('has no wildcard, and given namespaces, cluster-wide rights only where it must', async () => {
     const { all } = await render(chart, { ...everything, rbac: { aggregate: false } });
     const rules = [...all('Role'), ...all('ClusterRole')].flatMap((role) => role.rules);

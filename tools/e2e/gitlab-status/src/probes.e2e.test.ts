@@ -1,5 +1,5 @@
 import { GitLab } from '@keelson/api-gitlab';
-import { it } from 'vitest';
+import { describe, it } from 'vitest';
 import {
   gitlab,
   migrations,
@@ -8,11 +8,13 @@ import {
   statefulSet,
   webservice,
 } from './manifests.fixture.ts';
-import { conditionOf, FAST_PROBE, SETTLED } from './world.fixture.ts';
+import { conditionOf, FAST_PROBE, SETTLED, useWorld } from './world.fixture.ts';
 
 const allExternal = () => [migrations(), webservice(), sidekiq()];
 
-export function probeScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('the probe', () => {
   it('names the one shard that fails behind a 200', async ({ expect }) => {
     const site = await world.site();
     await site.install(allExternal(), statefulSet('gitaly', { replicas: 2 }), gitlab(FAST_PROBE));
@@ -107,4 +109,4 @@ export function probeScenarios(world) {
       site.statuses().flatMap(({ backendChecks }) => backendChecks.map(({ result }) => result)),
     ).not.toContain('Failed');
   });
-}
+});

@@ -3,11 +3,13 @@ import { GitLab } from '@keelson/api-gitlab';
 import { Pod } from '@keelson/api-workloads';
 import { fromRoot, upstreamDir } from '@keelson/sandbox';
 import { readPage } from '@keelson/sandbox/testing';
-import { it } from 'vitest';
+import { describe, it } from 'vitest';
 import { gitlab } from './manifests.fixture.ts';
-import { SETTLED } from './world.fixture.ts';
+import { SETTLED, useWorld } from './world.fixture.ts';
 
-export function resourceScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('the resource', () => {
   it("does what the manual's walk-through says, command by command", async ({ expect }) => {
     const commands = /kubectl config use-context .*\n([^`]*)/
       .exec(readPage('gitlab-status.md'))[1]
@@ -89,4 +91,4 @@ export function resourceScenarios(world) {
     await world.cluster.patchStatus(GitLab, site.ref(), { ready: true, version: '1.0.0' });
     await site.shows({ ready: false, version: undefined });
   });
-}
+});

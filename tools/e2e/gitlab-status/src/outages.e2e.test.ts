@@ -1,5 +1,5 @@
-import { Pod } from '@keelson/api-workloads';
-import { it } from 'vitest';
+import { Deployment, Pod } from '@keelson/api-workloads';
+import { describe, it } from 'vitest';
 import {
   bitnamiLabels,
   deployment,
@@ -10,9 +10,11 @@ import {
   statefulSet,
   webservice,
 } from './manifests.fixture.ts';
-import { componentOf, conditionOf, FAST_PROBE, SETTLED } from './world.fixture.ts';
+import { componentOf, conditionOf, FAST_PROBE, SETTLED, useWorld } from './world.fixture.ts';
 
-export function outageScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('an outage', () => {
   it('follows pods that die after the install, and their recovery', async ({ expect }) => {
     const site = await world.site();
     await site.install(release(), gitlab({ probe: { interval: '1h' } }));
@@ -38,6 +40,8 @@ export function outageScenarios(world) {
     const status = await site.shows({
       ready: false,
       version: '16.9.1',
+      // The StatefulSet's watch may tell of the outage before the pod's does.
+      Gitaly: 'CrashLoopBackOff',
       Initialized: 'True InstallationFound',
       PersistentBackendsReady: 'False GitalyNotResponding',
       GitalyReady: 'False GitalyNotResponding',
@@ -156,6 +160,44 @@ export function outageScenarios(world) {
     expect(site.statuses({ sinceReady: true }).every(({ ready }) => ready)).toBe(true);
   });
 
+  it('sees renamed components, Envoy proxies elsewhere, unknown workloads and a deletion', async ({
+    expect,
+  }) => {
+    const [site, gateways] = [await world.site(), await world.site()];
+    const renamed = (app) => ({
+      labels: { app: `my-${app}`, chart: `${app}-9.9.1`, release: 'gitlab' },
+    });
+    const labels = {
+      'gateway.envoyproxy.io/owning-gateway-name': 'gitlab-gw',
+      'gateway.envoyproxy.io/owning-gateway-namespace': site.namespace,
+    };
+    const proxies = { ...deployment('envoy', { labels }), kind: 'DaemonSet' };
+    delete proxies.spec.replicas;
+    await gateways.apply(proxies);
+    const status = await site.install(
+      migrations(),
+      webservice(renamed('webservice')),
+      sidekiq(renamed('sidekiq')),
+      ['minio', 'novel'].map((app) => deployment(app)),
+      gitlab(),
+    );
+    expect(status.unknownWorkloads).toEqual([
+      { kind: 'Deployment', name: 'gitlab-novel', serving: 1, desired: 1 },
+    ]);
+
+    site.pods({ labels: { app: 'novel' } }, 'Unready');
+    await site.shows({
+      ready: true,
+      version: '18.9.1',
+      Degraded: 'True ReplicasUnavailable',
+      GatewayProxy: 'running',
+    });
+    gateways.pods({}, 'OOMKilled');
+    await site.shows({ Degraded: 'True OptionalComponentDown', GatewayProxy: 'OOMKilled' });
+    await world.cluster.delete(Deployment, site.ref('gitlab-minio'));
+    await site.shows({ Ready: 'False ObjectStorageNotResponding', ObjectStorage: 'Removed' });
+  });
+
   it('keeps two releases in one namespace apart', async ({ expect }) => {
     const site = await world.site();
     await site.install(
@@ -249,4 +291,4 @@ export function outageScenarios(world) {
     await site.apply(release(), gitlab());
     await site.shows({ Ready: `False ${reason}`, ApplicationServer: 'running' });
   });
-}
+});

@@ -1,13 +1,17 @@
 import { Deployment, Job } from '@keelson/api-workloads';
-import { it } from 'vitest';
+import { checkUpgrade } from '@keelson/bus';
+import { connectPeer } from '@keelson/sandbox';
+import { describe, it } from 'vitest';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
-import { conditionOf, SETTLED } from './world.fixture.ts';
+import { conditionOf, FAST_PROBE, SETTLED, TOKEN_NAMESPACE, useWorld } from './world.fixture.ts';
 
 const OLD = { version: '18.9.1' };
 const NEW = { version: '18.10.0' };
 const newMigrations = { labels: { app: 'migrations' }, image: NEW.version };
 
-export function upgradeScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('an upgrade', () => {
   /** Jobs are ordered by their creation times, which are whole seconds. */
   async function afterTheSecondOf(site, name) {
     const { metadata } = await world.cluster.get(Job, site.ref(name));
@@ -16,6 +20,76 @@ export function upgradeScenarios(world) {
       () => Date.now() >= Date.parse(metadata.creationTimestamp) + 1000,
     );
   }
+
+  async function askAbout({ namespace }) {
+    const hub = await connectPeer(world.cluster, 'hub');
+    return (version) =>
+      hub.call(checkUpgrade, { name: 'gitlab', version }, { cluster: 'edge', namespace });
+  }
+
+  const secretOf = ({ namespace }, name) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name },
+    stringData: world.health.adminAccess(namespace),
+  });
+
+  it('names the stop that is skipped, and is not allowed without a token', async ({ expect }) => {
+    const site = await world.site();
+    const ask = await askAbout(site);
+    await site.apply(release(OLD), gitlab({ version: '19.0.0' }));
+    const status = await site.shows({
+      ready: true,
+      Upgradeable: 'False RequiredStopSkipped',
+      BackgroundMigrationsComplete: 'Unknown NoToken',
+    });
+    const { reason, message } = conditionOf(status, 'Upgradeable');
+    expect(message).toContain('18.11');
+    expect(await ask('19.0.0')).toEqual({ allowed: false, reason, message });
+    expect(await ask(NEW.version)).toMatchObject({ allowed: false, reason: 'NoToken' });
+    expect(await ask(OLD.version)).toMatchObject({ allowed: true, reason: 'SameVersion' });
+  });
+
+  it('waits for background migrations, with the one Secret that it may read', async ({
+    expect,
+  }) => {
+    const site = await world.site(TOKEN_NAMESPACE);
+    const ask = await askAbout(site);
+    const finished = Array(30).fill('finalized');
+    const using = (secretName) =>
+      gitlab({ ...FAST_PROBE, ...NEW, adminAPI: { secretName, allowPlainText: true } });
+    await site.install(release(OLD), gitlab());
+    await site.apply(secretOf(site, 'admin'), secretOf(site, 'other'), using('other'));
+    const refused = await site.shows({ Upgradeable: 'Unknown AdminAPIUnavailable' });
+    expect(conditionOf(refused, 'Upgradeable').message).toContain(
+      `add ${TOKEN_NAMESPACE}/other to`,
+    );
+
+    world.health.setBackgroundMigrations(site.namespace, ['failed', ...finished]);
+    await site.apply(using('admin'));
+    await site.shows({
+      Upgradeable: 'False BackgroundMigrationsFailed',
+      Degraded: 'True BackgroundMigrationsFailed',
+    });
+    world.health.setBackgroundMigrations(site.namespace, ['finished', ...finished]);
+    expect(await ask(NEW.version)).toMatchObject({ allowed: true, reason: 'UpgradeAllowed' });
+    await site.shows({ Upgradeable: 'True UpgradeAllowed' });
+
+    world.health.setBackgroundMigrations(site.namespace, ['finished', ...finished, 'active']);
+    await site.apply(migrations({ ...NEW, suffix: 'second' }), webservice(NEW), sidekiq(NEW));
+    await site.shows({ ...SETTLED, ...NEW, Upgradeable: 'False BackgroundMigrationsRunning' });
+    expect(await ask('18.11.0')).toMatchObject({
+      allowed: false,
+      reason: 'BackgroundMigrationsRunning',
+    });
+    const upgraded = site.statuses().filter(({ version }) => version === NEW.version);
+    expect(upgraded.map((status) => conditionOf(status, 'Upgradeable').status)).not.toContain(
+      'True',
+    );
+    expect(JSON.stringify(site.statuses()) + world.service.logs()).not.toContain(
+      world.health.adminAccess(site.namespace).token,
+    );
+  });
 
   it('stays ready through an upgrade, and moves the version only when the last old pod has gone', async ({
     expect,
@@ -151,4 +225,4 @@ export function upgradeScenarios(world) {
       'cannot pull registry.example.com:5000/webservice:v18.10.0',
     );
   });
-}
+});

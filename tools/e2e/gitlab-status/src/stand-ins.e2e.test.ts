@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Job, Pod } from '@keelson/api-workloads';
-import { it } from 'vitest';
+import { describe, it } from 'vitest';
 import {
   deployment,
   gitlab,
@@ -10,8 +10,11 @@ import {
   sidekiq,
   webservice,
 } from './manifests.fixture.ts';
+import { useWorld } from './world.fixture.ts';
 
-export function standInScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('the stand-ins', () => {
   it('bring up a DaemonSet, and fail a Job that never restarts', async ({ expect }) => {
     const site = await world.site();
     const {
@@ -65,4 +68,4 @@ export function standInScenarios(world) {
     await site.install(migrations(), web, sidekiq(), gitlab());
     expect(requests).toBe(0);
   });
-}
+});
