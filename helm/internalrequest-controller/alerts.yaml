@@ -15,7 +15,7 @@
     severity: warning
   annotations:
     summary: An InternalRequest has waited more than 15 minutes for its run.
-    description: A cap on runs is reached, or the controller's log says why it cannot create one.
+    description: The request's status.waiting and its Events say why.
 - alert: KeelsonInternalRequestReconcileErrors
   expr: sum by (controller) (rate(controller_runtime_reconcile_errors_total{$scope}[5m])) > 0
   for: 15m

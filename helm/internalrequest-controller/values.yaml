@@ -14,34 +14,37 @@ remoteKubeconfig:
 # @schema {"pattern": "^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$"}
 serviceNamespace: ''
 
-# The resolvers that a request may use (`--allowed-resolver`). Empty means any.
+# The resolvers that a request may use, or `*` for any (`--allowed-resolver`). Empty means `git`.
 # @schema {"items": {"type": "string", "minLength": 1}}
-allowedResolvers: []
+allowedResolvers: [git]
 
-# The git revisions that a request may use, each exact or ending in `*` (`--allowed-revision`).
-# Empty means any.
+# The git revisions that a request may use, each exact or ending in `*`, or `*` alone for any
+# (`--allowed-revision`). Empty means none.
 # @schema {"items": {"type": "string", "minLength": 1}}
 allowedRevisions: []
 
-# The service accounts that a request may name (`--allowed-service-account`). Empty means any.
+# The service accounts that a request may name, or `*` for any (`--allowed-service-account`). Empty
+# means `default`.
 # @schema {"items": {"type": "string", "minLength": 1}}
-allowedServiceAccounts: []
+allowedServiceAccounts: [default]
 
-# Pipeline parameters that must be one of the config's `allowedGitResolverURLs` (`--git-url-param`).
+# Pipeline parameters that, like `taskGitUrl`, must be one of the config's `allowedGitResolverURLs`
+# (`--git-url-param`).
 # @schema {"items": {"type": "string", "minLength": 1}}
 gitUrlParams: []
 
-# Pipeline parameters that must be one of `allowedRevisions` (`--git-revision-param`).
+# Pipeline parameters that, like `taskGitRevision`, must be one of `allowedRevisions`
+# (`--git-revision-param`).
 # @schema {"items": {"type": "string", "minLength": 1}}
 gitRevisionParams: []
 
 # How many runs there may be at once (`--max-concurrent-runs`). 0 is no cap.
 # @schema {"minimum": 0}
-maxConcurrentRuns: 0
+maxConcurrentRuns: 500
 
 # The same for each requesting namespace (`--max-concurrent-runs-per-namespace`). 0 is no cap.
 # @schema {"minimum": 0}
-maxConcurrentRunsPerNamespace: 0
+maxConcurrentRunsPerNamespace: 100
 
 # The clusters that may start pipelines over NATS (`--accept-calls-from`). Set it on the remote side
 # too, where it grants the right to create requests.

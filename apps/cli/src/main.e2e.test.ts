@@ -12,7 +12,7 @@ describe.concurrent('keelson', () => {
       .toMatchObject({ code: 0, stdout: `${version}\n` });
   });
 
-  it.for(['tap', 'status', 'request', 'run'])(
+  it.for(['tap', 'status', 'request', 'allow-lists', 'run'])(
     '%s has help with examples',
     async (command, context) => {
       const { code, stdout } = await keelsonFor(context).run(command, '--help');

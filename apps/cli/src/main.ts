@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { agentRole } from './commands/agent-role.ts';
+import { allowLists } from './commands/allow-lists.ts';
 import { bundle } from './commands/bundle.ts';
 import { plan } from './commands/plan.ts';
 import { request } from './commands/request.ts';
@@ -25,4 +26,14 @@ const program = new Command('keelson')
   )
   .enablePositionalOptions();
 
-await runProgram(program, [tap, status, request, bundle, plan, agentRole, topology, run]);
+await runProgram(program, [
+  tap,
+  status,
+  request,
+  allowLists,
+  bundle,
+  plan,
+  agentRole,
+  topology,
+  run,
+]);

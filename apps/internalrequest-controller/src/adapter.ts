@@ -6,72 +6,47 @@ import {
   phaseOf,
 } from '@keelson/api-konflux';
 import type { PipelineRun } from '@keelson/api-tekton';
-import { patchStatus, type Stored } from '@keelson/kube';
-import { reconciledKey, writeFinalizer } from '@keelson/operator';
-import {
-  continueProcessing,
-  operation,
-  type Outcome,
-  type RuntimeContext,
-  stateKey,
-  stopProcessing,
-  type Task,
-} from '@keelson/tasks';
-import { ownRunOf } from './decisions/run-ownership.ts';
+import { patchObject, patchStatus, type Stored } from '@keelson/kube';
+import { writeFinalizer } from '@keelson/operator';
+import { type RuntimeContext, stateKey } from '@keelson/tasks';
+import { type Waiting, waitingStatus } from './decisions/request-status.ts';
+import { claimFor, isPending } from './decisions/run-claim.ts';
 import { CONFIG_NAME, FINALIZER } from './names.ts';
 import type { Service } from './service.ts';
 
 export const adapterKey = stateKey<Adapter>('adapter');
-
-/** Reads a request and its run from the caches. An invalid one goes on too, so that its author is told. */
-export function loadAdapter(service: Service): Task {
-  return operation('loadInternalRequest', async (context) => {
-    const key = context.state.get(reconciledKey);
-    const request = await service.remote.loader.get(service.views.requests, key, context);
-    if (!request) return stopProcessing();
-    const adapter = new Adapter(service, request, context);
-    const runs = await service.local.loader.lookup(service.views.runs, 'request', key, context);
-    adapter.run = ownRunOf(request, runs);
-    context.state.set(adapterKey, adapter);
-    return continueProcessing();
-  });
-}
-
-/** Makes a step of a function of the pass's adapter. */
-export function requestOperation(
-  name: string,
-  ensure: (adapter: Adapter) => Outcome | Promise<Outcome>,
-): Task {
-  return operation(name, ({ state }) => ensure(state.get(adapterKey)));
-}
+/** The request's own run, once it is found or created. */
+export const runKey = stateKey<Stored<PipelineRun> | undefined>('run');
 
 /** One pass over one request: what the operations know so far, and how they write to it. */
 export class Adapter {
   readonly service: Service;
   readonly context: RuntimeContext;
-  /** The request's own run, once it is found or created. */
-  run: Stored<PipelineRun> | undefined;
-  readonly #cached: Stored<InternalRequest>;
-  #request: Stored<InternalRequest>;
+  /** As it was last read or written. */
+  request: Stored<InternalRequest>;
 
   constructor(service: Service, request: Stored<InternalRequest>, context: RuntimeContext) {
     this.service = service;
     this.context = context;
-    this.#cached = request;
-    this.#request = request;
+    this.request = request;
   }
 
-  get request(): Stored<InternalRequest> {
-    return this.#request;
+  get run(): Stored<PipelineRun> | undefined {
+    return this.context.state.find(runKey);
   }
 
-  /** Nothing has been started or decided for the request. */
+  /** Nothing has been created or decided for the request. */
   get isNew(): boolean {
-    return !this.run && phaseOf(this.#request) === 'Waiting';
+    return !this.run && phaseOf(this.request) === 'Waiting';
+  }
+
+  /** Its pipeline has not started, and still may. */
+  get awaitsStart(): boolean {
+    return this.run ? isPending(this.run) : this.isNew;
   }
 
   get hasFinalizer(): boolean {
-    return this.#request.metadata.finalizers?.includes(FINALIZER) ?? false;
+    return this.request.metadata.finalizers?.includes(FINALIZER) ?? false;
   }
 
   loadConfig(): Promise<InternalServicesConfig | undefined> {
@@ -85,37 +60,43 @@ export class Adapter {
     return config ? config.spec?.debug === true : !this.hasFinalizer;
   }
 
-  /** Whether the server holds this very version. A write in this pass has proved that already. */
-  async isRequestCurrent(): Promise<boolean> {
-    if (this.#request !== this.#cached) return true;
-    const { metadata } = this.#request;
-    const live = await this.service.remote.loader.live.get(InternalRequest, metadata, this.context);
-    return live?.metadata.resourceVersion === metadata.resourceVersion;
+  /** Adds the finalizer and, in the same write, names the run that may start. */
+  async claim(runUid: string | undefined): Promise<void> {
+    const change = ({ metadata }: InternalRequest): void => {
+      metadata.finalizers = [...new Set(metadata.finalizers).add(FINALIZER)];
+      if (runUid)
+        metadata.annotations = { ...metadata.annotations, ...claimFor(this.request, runUid) };
+    };
+    const { client } = this.service.remote;
+    this.request = await patchObject(client, InternalRequest, this.request, change, this.context);
   }
 
-  async writeFinalizer(held: boolean): Promise<void> {
-    this.#request = await writeFinalizer(
+  async removeFinalizer(): Promise<void> {
+    this.request = await writeFinalizer(
       this.service.remote.client,
       InternalRequest,
-      this.#request,
-      { finalizer: FINALIZER, held },
+      this.request,
+      { finalizer: FINALIZER, held: false },
       this.context,
     );
   }
 
   /** Writes nothing if nothing differs. An outcome is counted only once it is stored. */
   async writeStatus(status: InternalRequestStatus): Promise<void> {
-    const before = phaseOf(this.#request);
-    this.#request = await patchStatus(
-      this.service.remote.client,
-      InternalRequest,
-      this.#request,
-      status,
-      this.context,
-    );
-    const phase = phaseOf(this.#request);
+    const before = phaseOf(this.request);
+    const { client } = this.service.remote;
+    this.request = await patchStatus(client, InternalRequest, this.request, status, this.context);
+    const phase = phaseOf(this.request);
     if (phase === before) return;
     this.context.logger.info({ phase, run: status.pipelineRun }, 'The request has a new phase');
-    if (isCompleted(this.#request)) this.service.metrics.count(this.#request);
+    if (isCompleted(this.request)) this.service.metrics.count(this.request);
+  }
+
+  /** Also in an Event, which is all that is left where upstream's CRD drops the field. */
+  async reportWaiting(waiting: Waiting): Promise<void> {
+    const before = this.request;
+    await this.writeStatus(waitingStatus(before, waiting));
+    if (this.request !== before)
+      this.service.events.warning(before, waiting.reason, waiting.message);
   }
 }

@@ -1,4 +1,4 @@
-import { type InternalRequest, phaseOf } from '@keelson/api-konflux';
+import { type InternalRequest, phaseOf, wasEdited } from '@keelson/api-konflux';
 import type { Description } from '@keelson/bus';
 import { failedTasksOf } from './decisions/request-status.ts';
 
@@ -6,11 +6,18 @@ import { failedTasksOf } from './decisions/request-status.ts';
 export function describeRequest(request: InternalRequest): Description | undefined {
   const reason = phaseOf(request);
   switch (reason) {
-    case 'Waiting':
-      return undefined;
+    case 'Waiting': {
+      const message = "The pipeline has not started; the request's status says why";
+      const waiting = request.status?.waiting;
+      return waiting && { health: 'Progressing', reason: waiting.reason, message };
+    }
     case 'Running':
       return { health: 'Progressing', reason, message: 'The pipeline is running' };
     case 'Succeeded':
+      if (wasEdited(request)) {
+        const message = 'The pipeline succeeded for an earlier spec, and the present one never ran';
+        return { health: 'Unknown', reason: 'SpecEdited', message };
+      }
       return { health: 'Ready', reason, message: 'The pipeline succeeded' };
     case 'Rejected':
       return {
@@ -21,7 +28,8 @@ export function describeRequest(request: InternalRequest): Description | undefin
     case 'Failed': {
       const tasks = failedTasksOf(request);
       const where = tasks.length > 0 ? ` in task ${tasks.join(', ')}` : '';
-      const message = `The pipeline failed${where}; the request's status says why`;
+      const what = request.status?.startTime ? `The pipeline failed${where}` : 'Nothing was run';
+      const message = `${what}; the request's status says why`;
       return { health: 'Failing', reason, message };
     }
   }

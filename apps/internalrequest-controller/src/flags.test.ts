@@ -29,11 +29,18 @@ it('refuses a SERVICE_NAMESPACE that cannot exist', () => {
   expect(() => configure({}, { SERVICE_NAMESPACE: 'runs\n' })).toThrow('must be a namespace');
 });
 
-it('refuses limits that would not do what they say', () => {
+it('refuses a revision pattern that would not do what it says', () => {
   expect(() => flags.allowedRevision.parse(['release/*/final'])).toThrow('only at its end');
-  expect(() => limitsOf({ gitRevisionParam: ['a'], allowedRevision: [] })).toThrow(
-    '--allowed-revision',
-  );
+});
+
+it('with no flag, allows only git, the default account and no revision, and caps the runs', () => {
+  const defaults = Object.fromEntries(Object.entries(flags).map(([key, it]) => [key, it.default]));
+  expect(limitsOf(defaults)).toMatchObject({
+    resolvers: ['git'],
+    serviceAccounts: ['default'],
+    revisions: [],
+  });
+  expect(defaults).toMatchObject({ maxConcurrentRuns: 500, maxConcurrentRunsPerNamespace: 100 });
 });
 
 it('the manual lists exactly the flags and the metrics that there are', () => {

@@ -13,18 +13,24 @@ export const flags = {
     'b548bb9d.redhat.com',
   ),
   leaderElectionNamespace: flag.string('Namespace of the Lease; default: SERVICE_NAMESPACE'),
-  allowedResolver: flag.list('Resolver that a request may use; default: any'),
+  allowedResolver: flag.list('Resolver that a request may use, or * for any; default: git'),
   allowedRevision: flag.list(
-    'Git revision that a request may use, exact or ending in *; default: any',
+    'Git revision that a request may use, exact or ending in *, or * for any; default: none',
     revisionPattern,
   ),
-  allowedServiceAccount: flag.list('Service account that a request may name; default: any'),
-  gitUrlParam: flag.list("Pipeline parameter that is held to the config's allowedGitResolverURLs"),
-  gitRevisionParam: flag.list('Pipeline parameter that is held to --allowed-revision'),
-  maxConcurrentRuns: flag.integer('Most runs at once; 0 for no cap', 0),
+  allowedServiceAccount: flag.list(
+    'Service account that a request may name, or * for any; default: default',
+  ),
+  gitUrlParam: flag.list(
+    "Pipeline parameter that, like taskGitUrl, is held to the config's allowedGitResolverURLs",
+  ),
+  gitRevisionParam: flag.list(
+    'Pipeline parameter that, like taskGitRevision, is held to --allowed-revision',
+  ),
+  maxConcurrentRuns: flag.integer('Most runs at once; 0 for no cap', 500),
   maxConcurrentRunsPerNamespace: flag.integer(
     'Most runs at once for one namespace; 0 for no cap',
-    0,
+    100,
   ),
   acceptCallsFrom: flag.list('Cluster that may start pipelines over NATS; default: none'),
   ...busFlags,
@@ -59,13 +65,11 @@ export function configure(settings: Settings, env: NodeJS.ProcessEnv): Partial<C
 }
 
 export function limitsOf(settings: Settings): Limits {
-  if (settings.gitRevisionParam.length > 0 && settings.allowedRevision.length === 0) {
-    throw new UsageError('--git-revision-param limits nothing by itself: add --allowed-revision');
-  }
+  const { allowedResolver, allowedServiceAccount } = settings;
   return {
-    resolvers: settings.allowedResolver,
+    resolvers: allowedResolver.length > 0 ? allowedResolver : ['git'],
     revisions: settings.allowedRevision,
-    serviceAccounts: settings.allowedServiceAccount,
+    serviceAccounts: allowedServiceAccount.length > 0 ? allowedServiceAccount : ['default'],
     urlParams: settings.gitUrlParam,
     revisionParams: settings.gitRevisionParam,
   };

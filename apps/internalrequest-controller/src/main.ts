@@ -1,5 +1,6 @@
 import { joinBus, runPipeline } from '@keelson/bus';
 import { runOperator } from '@keelson/operator';
+import { runAllowListsCommand } from './allow-lists-command.ts';
 import { describeRequest } from './announce.ts';
 import { requestController } from './controller.ts';
 import { configure, flags, serviceNamespaceOf } from './flags.ts';
@@ -8,20 +9,25 @@ import { createService } from './service.ts';
 import { sweepController } from './sweep.ts';
 import { warnAboutConfig } from './warn-about-config.ts';
 
-await runOperator({
-  name: 'internalrequest-controller',
-  description:
-    'Runs a Tekton pipeline for each InternalRequest. The config, the runs and the Lease are in the namespace SERVICE_NAMESPACE (default: default).',
-  flags,
-  configure,
-  setUp(operator, settings, env) {
-    const bus = joinBus(operator, settings);
-    const service = createService(operator, settings, serviceNamespaceOf(env));
-    operator.control(requestController(service));
-    operator.control(sweepController(service));
-    operator.whileRunning(warnAboutConfig(service, operator.logger));
+// `keelson allow-lists` starts this bundle, so that it reads a request just as admission does.
+if (process.argv[2] === 'allow-lists') {
+  await runAllowListsCommand(process.argv.slice(3));
+} else {
+  await runOperator({
+    name: 'internalrequest-controller',
+    description:
+      'Runs a Tekton pipeline for each InternalRequest. The config, the runs and the Lease are in the namespace SERVICE_NAMESPACE (default: default).',
+    flags,
+    configure,
+    setUp(operator, settings, env) {
+      const bus = joinBus(operator, settings);
+      const service = createService(operator, settings, serviceNamespaceOf(env));
+      operator.control(requestController(service));
+      operator.control(sweepController(service));
+      operator.whileRunning(warnAboutConfig(service, operator.logger));
 
-    bus.announce(service.caches.requests, describeRequest);
-    bus.serve(runPipeline, (request, call) => startOrFindRequest(service, request, call));
-  },
-});
+      bus.announce(service.caches.requests, describeRequest);
+      bus.serve(runPipeline, (request, call) => startOrFindRequest(service, request, call));
+    },
+  });
+}

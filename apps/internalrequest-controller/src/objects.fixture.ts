@@ -1,12 +1,13 @@
 import { PipelineRunBuilder } from './decisions/pipeline-run-builder.ts';
+import { claimFor } from './decisions/run-claim.ts';
 import { FINALIZER } from './names.ts';
 
 export const CATALOG = 'https://git.example.com/catalog.git';
 export const CREATED = '2026-03-01T10:00:00Z';
-export const noLimits = {
-  resolvers: [],
-  revisions: [],
-  serviceAccounts: [],
+export const limits = {
+  resolvers: ['git'],
+  revisions: ['main'],
+  serviceAccounts: ['default', 'signer'],
   urlParams: [],
   revisionParams: [],
 };
@@ -33,6 +34,7 @@ export function aRequest({ phase = undefined, spec = {}, status = {}, ...metadat
       namespace: 'tenant',
       uid: 'request-uid',
       resourceVersion: '1',
+      generation: 1,
       creationTimestamp: CREATED,
       ...(phase && { finalizers: [FINALIZER] }),
       ...metadata,
@@ -50,7 +52,7 @@ export function aConfig(spec = {}, name = 'config') {
     apiVersion: 'appstudio.redhat.com/v1alpha1',
     kind: 'InternalServicesConfig',
     metadata: { name, namespace: 'service' },
-    spec: { allowList: ['tenant'], ...spec },
+    spec: { allowList: ['tenant'], allowedGitResolverURLs: [CATALOG], ...spec },
   };
 }
 
@@ -60,15 +62,23 @@ const verdict = (status, reason, message) => ({
 export const succeeded = verdict('True', 'Succeeded', 'Tasks Completed: 1');
 export const failed = verdict('False', 'Failed', 'Tasks Completed: 1 (Failed: 1)');
 
-/** The run that the controller makes for a request. */
+/** The run that the controller makes for a request, once it is started. */
 export function aRun(request = aRequest(), status = undefined, metadata = {}) {
+  return { ...aPendingRun(request, metadata), spec: {}, status };
+}
+
+export function aPendingRun(request = aRequest(), metadata = {}) {
   const run = PipelineRunBuilder.for(request, {
     namespace: 'service',
     mark: {},
   }).build();
   const identity = { uid: 'run-uid', resourceVersion: '1', creationTimestamp: CREATED };
-  return { ...run, metadata: { ...run.metadata, ...identity, ...metadata }, status };
+  return { ...run, metadata: { ...run.metadata, ...identity, ...metadata } };
 }
+
+export const claiming = (uid) => ({ annotations: claimFor(aRequest(), uid) });
+
+export const secondsAgo = (seconds) => new Date(Date.now() - seconds * 1000).toISOString();
 
 export function aTaskRun(task, status, message) {
   return {

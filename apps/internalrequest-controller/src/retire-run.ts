@@ -7,11 +7,14 @@ import {
   type RuntimeContext,
 } from '@keelson/tasks';
 import { verdictOf } from './decisions/request-status.ts';
+import { isPending } from './decisions/run-claim.ts';
 import { CANCELLED_AT_ANNOTATION } from './names.ts';
 import type { Service } from './service.ts';
+import { loadTaskRuns } from './task-runs.ts';
 
 /** Clients give up on a deletion after 60 s. */
 const STOP_GRACE_MS = 20_000;
+const TASK_POLL_MS = 250;
 
 /**
  * Ends a run that nobody waits for: cancels it, gives it a moment to stop, and deletes it unless
@@ -24,16 +27,35 @@ export async function retireRun(
   context: RuntimeContext,
 ): Promise<Outcome> {
   if (run.metadata.deletionTimestamp) return continueProcessing();
+  if (isPending(run)) {
+    await discardRun(local, run, context);
+    return continueProcessing();
+  }
 
   const needsCancelling = !verdictOf(run) && cancelledAtOf(run) === undefined;
   const latest = needsCancelling ? await cancel(local, run, context) : run;
   if (!latest) return continueProcessing();
 
   const remainingMs = (cancelledAtOf(latest) ?? 0) + STOP_GRACE_MS - Date.now();
-  if (!verdictOf(latest) && remainingMs > 0) return requeueAfter(remainingMs);
+  if (remainingMs > 0) {
+    if (!verdictOf(latest)) return requeueAfter(remainingMs);
+    // Tekton calls a run cancelled once it has told its tasks, before any of them has stopped.
+    const taskRuns = await loadTaskRuns(local, run, context);
+    if (!taskRuns.every(verdictOf)) return requeueAfter(TASK_POLL_MS);
+  }
 
   if (!keep) await local.client.delete(PipelineRun, run.metadata, context);
   return continueProcessing();
+}
+
+/** Deletes a pending run. It fails as stale if the run has changed, since it may have started. */
+export function discardRun(
+  { client }: Service['local'],
+  { metadata }: Stored<PipelineRun>,
+  context: RuntimeContext,
+): Promise<void> {
+  const target = { ...metadata, unchangedSince: metadata.resourceVersion };
+  return client.delete(PipelineRun, target, context);
 }
 
 /** The time is on the run, so that a restart neither skips the wait nor begins it again. */

@@ -7,13 +7,15 @@ import type { Caches } from './views.ts';
 
 /** Keeps the slots in step with the requests. It stores nothing that a restart cannot rebuild. */
 export class RunQueue {
-  readonly #slots: RunSlots | undefined;
+  readonly caps: RunCaps;
+  readonly #slots: RunSlots;
   readonly #caches: Caches;
   #onTurn: ((key: string) => void) | undefined;
   #following = false;
 
   constructor(caps: RunCaps, caches: Caches) {
-    this.#slots = caps.overall > 0 || caps.perNamespace > 0 ? new RunSlots(caps) : undefined;
+    this.caps = caps;
+    this.#slots = new RunSlots(caps);
     this.#caches = caches;
   }
 
@@ -23,14 +25,14 @@ export class RunQueue {
     return () => (this.#onTurn = undefined);
   }
 
-  mayStart(request: Stored<InternalRequest>): boolean {
-    if (!this.#slots) return true;
-    if (!this.#following) this.#follow(this.#slots);
+  hasSlot(request: Stored<InternalRequest>): boolean {
+    if (!this.#following) this.#follow();
     return this.#slots.holds(request.metadata);
   }
 
   /** Begins at the first question, when we lead and both caches are full. */
-  #follow(slots: RunSlots): void {
+  #follow(): void {
+    const slots = this.#slots;
     const grant = (): void => {
       for (const ticket of slots.grant()) this.#onTurn?.(keyOf(ticket));
     };
@@ -38,7 +40,7 @@ export class RunQueue {
       if (previous && previous.metadata.uid !== current?.metadata.uid) {
         slots.release(previous.metadata);
       }
-      if (current) this.#place(slots, current);
+      if (current) this.#place(current);
       // Nobody gets a slot until the replay has counted every run.
       if (this.#following) grant();
     });
@@ -46,7 +48,8 @@ export class RunQueue {
     grant();
   }
 
-  #place(slots: RunSlots, request: Stored<InternalRequest>): void {
+  #place(request: Stored<InternalRequest>): void {
+    const slots = this.#slots;
     const { metadata } = request;
     const released = metadata.deletionTimestamp && !metadata.finalizers?.includes(FINALIZER);
     if (released || isCompleted(request)) return slots.release(metadata);

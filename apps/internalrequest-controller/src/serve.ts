@@ -1,4 +1,4 @@
-import { InternalRequest, phaseOf } from '@keelson/api-konflux';
+import { InternalRequest, messageOf, phaseOf, wasEdited } from '@keelson/api-konflux';
 import {
   type CallContext,
   CallError,
@@ -7,7 +7,6 @@ import {
 } from '@keelson/bus';
 import {
   ApiError,
-  findCondition,
   isAlreadyExists,
   isInvalid,
   isNotFound,
@@ -39,23 +38,26 @@ export async function startOrFindRequest(
 
   const context = createContext({ signal });
   const wanted = requestFor(call, caller, namespace);
+  const { name } = wanted.metadata;
   // Read live: a cache that is behind would pass for a request that has vanished.
   const request =
     (await remote.loader.live.get(InternalRequest, wanted.metadata, context)) ??
     (call.started ? undefined : await create(remote, wanted, context));
   if (!request) {
-    const { name } = wanted.metadata;
     const message = `The InternalRequest ${namespace}/${name} was started, and has been deleted`;
     return { name, phase: 'Vanished', message, results: {} };
   }
-  // Someone else's request under this name must not pass for the caller's.
-  if (!call.started && !jsonEqual(request.spec, wanted.spec)) {
-    throw new CallError(
-      'Invalid',
-      `The InternalRequest ${namespace}/${request.metadata.name} exists for this key with another spec. Use a new key, or delete it`,
-    );
-  }
-  return progressOf(request);
+  if (jsonEqual(request.spec, wanted.spec) && !wasEdited(request)) return progressOf(request);
+
+  // The outcome of another spec must not pass for the caller's, at the first call or a later one.
+  const message = `The InternalRequest ${namespace}/${name} exists for this key with another spec`;
+  if (!call.started) throw new CallError('Invalid', `${message}. Use a new key, or delete it`);
+  return {
+    name,
+    phase: 'Failed',
+    message: `${message}, so its outcome does not count`,
+    results: {},
+  };
 }
 
 function requestFor(call: PipelineCall, caller: string, namespace: string): InternalRequest {
@@ -95,7 +97,7 @@ function progressOf(request: InternalRequest): PipelineProgress {
   return {
     name: request.metadata.name,
     phase: phase === 'Waiting' ? 'Running' : phase,
-    message: findCondition(request.status?.conditions, 'Succeeded')?.message ?? '',
+    message: messageOf(request),
     results: request.status?.results ?? {},
   };
 }

@@ -1,5 +1,5 @@
 import { type Cluster, loadConnection } from '@keelson/kube';
-import type { Operator } from '@keelson/operator';
+import type { Events, Operator } from '@keelson/operator';
 import type { Limits } from './decisions/admission.ts';
 import { type ControllerMark, markOf } from './decisions/run-ownership.ts';
 import { limitsOf, type Settings } from './flags.ts';
@@ -14,6 +14,8 @@ export interface Service {
   readonly remote: Cluster<RemoteKinds>;
   /** Where Tekton runs. */
   readonly local: Cluster<LocalKinds>;
+  /** Records on the remote cluster. */
+  readonly events: Events;
   readonly views: Views;
   /** For triggers. Operations read through the loaders. */
   readonly caches: Caches;
@@ -48,6 +50,7 @@ export function createService(operator: Operator, settings: Settings, namespace:
   return {
     remote,
     local,
+    events: operator.eventsOn(remote),
     views,
     caches,
     namespace,

@@ -1,11 +1,12 @@
 import { type InternalRequest, isCompleted } from '@keelson/api-konflux';
 import type { PipelineRun } from '@keelson/api-tekton';
 import { type Stored, timestamp } from '@keelson/kube';
+import { isPending } from './decisions/run-claim.ts';
 import { ownRunOf, requestKeysOf } from './decisions/run-ownership.ts';
 import type { Caches } from './views.ts';
 
 /**
- * The last sight of each run that was deleted before its request was completed. A pruner can be
+ * The last sight of each started run that was deleted before its request was completed. A pruner can be
  * quicker than the remote cluster, and must cost neither the results nor a second run.
  */
 export class VanishedRuns {
@@ -13,7 +14,7 @@ export class VanishedRuns {
 
   constructor({ requests, runs }: Caches) {
     runs.subscribe(({ previous: run, current }) => {
-      if (!run || current) return;
+      if (!run || current || isPending(run)) return;
       for (const request of requestKeysOf(run).map((key) => requests.get(key))) {
         if (!request || isCompleted(request) || !ownRunOf(request, [run])) continue;
         const metadata = { ...run.metadata, deletionTimestamp: timestamp() };

@@ -7,7 +7,14 @@ import {
 import { PipelineRun, type TaskRun } from '@keelson/api-tekton';
 import { type Cache, defineView, type Stored, type View } from '@keelson/kube';
 import { requestKeysOf } from './decisions/run-ownership.ts';
-import { RUN_TYPE_LABELS } from './names.ts';
+import { REQUEST_UID_ANNOTATION, RUN_TYPE_LABELS, RUN_UID_ANNOTATION } from './names.ts';
+
+const MAX_CACHED_SPEC_CHARACTERS = 4096;
+const CACHED_ANNOTATIONS = [
+  RUN_UID_ANNOTATION,
+  REQUEST_UID_ANNOTATION,
+  'reconcile.keelson.dev/requestedAt',
+];
 
 /** What each cluster's client and loader accept, so that asking the wrong one does not compile. */
 export type RemoteKinds = InternalRequest;
@@ -30,7 +37,7 @@ export function viewsIn(serviceNamespace: string): Views {
   return {
     requests: defineView({
       kind: InternalRequest,
-      pageSize: 100,
+      pageSize: 50,
       transform: leanRequest,
       indexes: { phase: (request) => [phaseOf(request)] },
     }),
@@ -46,13 +53,21 @@ export function viewsIn(serviceNamespace: string): Views {
   };
 }
 
-/** Completed requests pile up, and nothing reads their parameters or results again. */
+/**
+ * Only building a run needs the spec and labels. Small ones are kept until then, which saves a read.
+ * Annotations can hold a whole copy of the spec, as `kubectl apply`'s does.
+ */
 function leanRequest(request: Stored<InternalRequest>): Stored<InternalRequest> {
-  if (!isCompleted(request)) return request;
-  const { apiVersion, kind } = request;
-  const { annotations, labels, ...metadata } = request.metadata;
+  const { apiVersion, kind, spec } = request;
+  const { annotations = {}, labels, ...identity } = request.metadata;
   const { results, ...status } = request.status ?? {};
-  return { apiVersion, kind, metadata, status };
+  if (isCompleted(request)) return { apiVersion, kind, metadata: identity, status };
+
+  const ours = Object.entries(annotations).filter(([name]) => CACHED_ANNOTATIONS.includes(name));
+  const metadata = { ...identity, annotations: Object.fromEntries(ours) };
+  return JSON.stringify([spec, labels]).length > MAX_CACHED_SPEC_CHARACTERS
+    ? { apiVersion, kind, metadata, status }
+    : { apiVersion, kind, metadata: { ...metadata, labels }, spec, status };
 }
 
 /** Tekton copies the whole pipeline into a run's status. */

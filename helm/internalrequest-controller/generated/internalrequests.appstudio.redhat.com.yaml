@@ -24,6 +24,23 @@ spec:
         - name: Reason
           type: string
           jsonPath: .status.conditions[?(@.type=="Succeeded")].reason
+        - name: Waiting
+          type: string
+          jsonPath: .status.waiting.reason
+        - name: Pipeline
+          type: string
+          jsonPath: .spec.pipeline.pipelineRef.params[?(@.name=="pathInRepo")].value
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Run
+          type: string
+          jsonPath: .status.pipelineRun
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Succeeded")].message
+          priority: 1
       schema:
         openAPIV3Schema:
           type: object
@@ -69,7 +86,7 @@ spec:
                         - params
                       description: Where Tekton finds the pipeline.
                     params:
-                      description: 'Never reaches the run: use spec.params.'
+                      description: More parameters, as a list. They are added to spec.params.
                       type: array
                       items:
                         type: object
@@ -84,11 +101,11 @@ spec:
                           - name
                           - value
                     serviceAccountName:
-                      description: 'Ignored: use spec.serviceAccount.'
+                      description: The same as spec.serviceAccount.
                       type: string
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                     timeouts:
-                      description: 'Ignored: use spec.timeouts.'
+                      description: The same as spec.timeouts.
                       type: object
                       properties:
                         pipeline:
@@ -172,6 +189,19 @@ spec:
                       - reason
                       - message
                       - lastTransitionTime
+                waiting:
+                  description: Why the pipeline has not started. A request that waits has no condition.
+                  type: object
+                  properties:
+                    reason:
+                      type: string
+                      description: TooManyRuns or RunNotCreated.
+                    message:
+                      type: string
+                      description: The cause, for people.
+                  required:
+                    - reason
+                    - message
                 startTime:
                   description: When the run was started.
                   type: string
@@ -189,4 +219,9 @@ spec:
                   type: object
                   additionalProperties:
                     type: string
+          x-kubernetes-validations:
+            - rule: >-
+                !has(oldSelf.status) || !has(oldSelf.status.conditions) || (has(self.spec) ?
+                has(oldSelf.spec) && self.spec == oldSelf.spec : !has(oldSelf.spec))
+              message: The spec cannot change once the request has started or ended. Create a new request.
           description: Asks for one run of a Tekton pipeline on a cluster that its author cannot reach.

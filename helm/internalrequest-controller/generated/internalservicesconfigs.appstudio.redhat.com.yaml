@@ -39,7 +39,9 @@ spec:
                   items:
                     type: string
                 allowedGitResolverURLs:
-                  description: The repositories that the git resolver may read. An empty list permits all.
+                  description: >-
+                    The repositories that pipelines and tasks may come from. An empty list permits
+                    none, and * any.
                   type: array
                   items:
                     type: string

@@ -5,6 +5,9 @@
 - apiGroups: [appstudio.redhat.com]
   resources: [internalrequests/status]
   verbs: [patch]
+- apiGroups: [events.k8s.io]
+  resources: [events]
+  verbs: [create, patch]
 {{- end }}
 
 {{- define "internalrequest-controller.remoteSide" -}}
@@ -20,9 +23,6 @@ rules:
 {{- $remote := $values.remoteKubeconfig }}
 {{- if and $values.acceptCallsFrom (not $values.nats.url) }}
 {{- fail "acceptCallsFrom needs nats.url: calls arrive over NATS" }}
-{{- end }}
-{{- if and $values.gitRevisionParams (not $values.allowedRevisions) }}
-{{- fail "gitRevisionParams limits nothing without allowedRevisions: list the revisions" }}
 {{- end }}
 events: false
 # Upstream's, so that one stands by while the other leads.
@@ -45,12 +45,8 @@ args:
   - {{ printf "--%s=%s" $flag . | quote }}
   {{- end }}
   {{- end }}
-  {{- with $values.maxConcurrentRuns }}
-  - --max-concurrent-runs={{ int . }}
-  {{- end }}
-  {{- with $values.maxConcurrentRunsPerNamespace }}
-  - --max-concurrent-runs-per-namespace={{ int . }}
-  {{- end }}
+  - --max-concurrent-runs={{ int $values.maxConcurrentRuns }}
+  - --max-concurrent-runs-per-namespace={{ int $values.maxConcurrentRunsPerNamespace }}
 {{- if $remote.secretName }}
 crds: [internalservicesconfigs.appstudio.redhat.com]
 volumes:

@@ -378,7 +378,7 @@ spec:
                                 - params
                               description: Where Tekton finds the pipeline.
                             params:
-                              description: 'Never reaches the run: use spec.params.'
+                              description: More parameters, as a list. They are added to spec.params.
                               type: array
                               items:
                                 type: object
@@ -393,11 +393,11 @@ spec:
                                   - name
                                   - value
                             serviceAccountName:
-                              description: 'Ignored: use spec.serviceAccount.'
+                              description: The same as spec.serviceAccount.
                               type: string
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                             timeouts:
-                              description: 'Ignored: use spec.timeouts.'
+                              description: The same as spec.timeouts.
                               type: object
                               properties:
                                 pipeline:

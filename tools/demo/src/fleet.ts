@@ -23,7 +23,7 @@ import {
   startOcm,
   type WorkAgent,
 } from '@keelson/sandbox/stand-ins/ocm';
-import { startTekton, tektonCrds, type TektonStandIn } from '@keelson/sandbox/stand-ins/tekton';
+import { startTekton, tektonCrds, type Tekton } from '@keelson/sandbox/stand-ins/tekton';
 import type { NatsOptions } from '@keelson/servers';
 
 /** The namespace on the hub that holds bundles and requests. */
@@ -54,7 +54,7 @@ export interface Fleet {
   readonly private: SandboxCluster;
   readonly edges: readonly [Edge, Edge];
   readonly ocm: Ocm;
-  readonly tekton: TektonStandIn;
+  readonly tekton: Tekton;
   /** Every release that runs a process. */
   readonly services: readonly Service[];
 }
@@ -124,6 +124,6 @@ async function startRequests(hub: SandboxCluster, home: SandboxCluster, run: Run
     { remote: hub, local: home },
     { namespace: SYSTEM, acceptCallsFrom: [hub.name] },
   );
-  await run(home, name, values);
+  await run(home, name, { ...values, allowedRevisions: ['main'] });
   await home.applyFile(`docs/examples/${name}/config.yaml`, { namespace: SYSTEM });
 }

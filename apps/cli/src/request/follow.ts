@@ -30,7 +30,8 @@ export async function follow(route: Route, timeoutMs: number): Promise<Progress>
     try {
       last = await route.poll(last !== undefined, signal);
       if (hasEnded(last)) return last;
-      tell(`${last.namespace}/${last.name} is ${last.phase.toLowerCase()}`);
+      const { namespace, name, phase, message } = last;
+      tell(`${namespace}/${name} is ${phase.toLowerCase()}${message && `: ${message}`}`);
     } catch (error) {
       if (signal.reason) break;
       mayExist ||= last !== undefined || route.mayHaveCreated(error);

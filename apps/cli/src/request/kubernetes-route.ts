@@ -1,12 +1,5 @@
-import { InternalRequest, phaseOf } from '@keelson/api-konflux';
-import {
-  ApiError,
-  ConnectionError,
-  findCondition,
-  isAlreadyExists,
-  jsonEqual,
-  shortHash,
-} from '@keelson/kube';
+import { InternalRequest, messageOf, phaseOf, wasEdited } from '@keelson/api-konflux';
+import { ApiError, ConnectionError, isAlreadyExists, jsonEqual, shortHash } from '@keelson/kube';
 import { type ClusterOptions, openCluster } from '../open-cluster.ts';
 import type { Order, Route } from './route.ts';
 
@@ -37,7 +30,7 @@ export function kubernetesRoute(order: Order, options: ClusterOptions): Route {
     async poll(started, signal) {
       // Reading first shows that the way works, while a failure still means that nothing was made.
       const request = (await find(signal)) ?? (started ? undefined : await create(signal));
-      if (request && !started && !jsonEqual(request.spec, order.spec)) {
+      if (request && (!jsonEqual(request.spec, order.spec) || wasEdited(request))) {
         throw new Error(
           `${namespace}/${name} exists for this key with another spec: use a new --key, or delete it`,
         );
@@ -46,7 +39,7 @@ export function kubernetesRoute(order: Order, options: ClusterOptions): Route {
         namespace,
         name,
         phase: request ? phaseOf(request) : 'Vanished',
-        message: findCondition(request?.status?.conditions, 'Succeeded')?.message ?? '',
+        message: request ? messageOf(request) : '',
         results: request?.status?.results ?? {},
       };
     },

@@ -1,24 +1,16 @@
 import { expect, it } from 'vitest';
-import { aConfig, CATALOG, noLimits } from '../objects.fixture.ts';
+import { aConfig, limits } from '../objects.fixture.ts';
 import { adviceOn } from './config-advice.ts';
 
-const listed = aConfig({ allowedGitResolverURLs: [CATALOG] });
-const tight = {
-  ...noLimits,
-  resolvers: ['git'],
-  revisions: ['main'],
-  serviceAccounts: ['signer'],
-  urlParams: ['taskGitUrl'],
-};
+const noUrls = aConfig({ allowedGitResolverURLs: undefined });
 
 it.each([
-  ['a sound config', [aConfig()], noLimits, []],
-  ['a URL list with every limit', [listed], tight, []],
-  ['a misspelt name', [aConfig({}, 'cofnig')], noLimits, [/no .* "config"/, /"cofnig" is ignored/]],
-  ['an empty allow list', [aConfig({ allowList: [] })], noLimits, [/allow list is empty/]],
-  ['a URL list alone', [listed], noLimits, [/-resolver.*-revision.*-url-param.*-service-account/]],
-  ['one gap', [listed], { ...tight, revisions: [] }, [/can still run any revision[^;]*$/]],
-  ['a URL parameter with no list', [aConfig()], tight, [/--git-url-param limits nothing/]],
+  ['a sound config', [aConfig()], limits, []],
+  ['a misspelt name', [aConfig({}, 'cofnig')], limits, [/no .* "config"/, /"cofnig" is ignored/]],
+  ['an empty allow list', [aConfig({ allowList: [] })], limits, [/allow list is empty/]],
+  ['a * for namespaces', [aConfig({ allowList: ['*'] })], limits, [/matches no namespace/]],
+  ['no URL', [noUrls], limits, [/fill spec.allowedGitResolverURLs\. /]],
+  ['no URL or revision', [noUrls], { ...limits, revisions: [] }, [/URLs and --allowed-revision/]],
 ])('advises on %s', (_, configs, limits, patterns) => {
   expect(adviceOn(configs, limits)).toEqual(patterns.map((it) => expect.stringMatching(it)));
 });

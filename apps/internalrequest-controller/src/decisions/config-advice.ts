@@ -5,16 +5,19 @@ import type { Limits } from './admission.ts';
 /** What an administrator should hear about the configs in the service namespace. */
 export function adviceOn(configs: readonly InternalServicesConfig[], limits: Limits): string[] {
   const config = configs.find(({ metadata }) => metadata.name === CONFIG_NAME);
+  const { allowList = [], allowedGitResolverURLs: urls = [] } = config?.spec ?? {};
   const advice: string[] = [];
 
   if (!config) {
     advice.push(
       `There is no InternalServicesConfig named "${CONFIG_NAME}" in the service namespace, so every request is rejected. Create it, with spec.allowList.`,
     );
-  } else if (!config.spec?.allowList?.length) {
+  } else if (allowList.length === 0) {
     advice.push(
       'The allow list is empty, so every request is rejected. Add namespaces to spec.allowList.',
     );
+  } else if (allowList.includes('*')) {
+    advice.push('The "*" in spec.allowList matches no namespace. Name each one.');
   }
   for (const { metadata } of configs.filter((other) => other !== config)) {
     advice.push(
@@ -22,25 +25,14 @@ export function adviceOn(configs: readonly InternalServicesConfig[], limits: Lim
     );
   }
 
-  const limitsUrls = Boolean(config?.spec?.allowedGitResolverURLs?.length);
-  const gaps = gapsIn(limits);
-  if (limitsUrls && gaps.length > 0) {
+  const empty = [
+    ...(config && urls.length === 0 ? ['spec.allowedGitResolverURLs'] : []),
+    ...(limits.revisions.length === 0 ? ['--allowed-revision'] : []),
+  ];
+  if (empty.length > 0) {
     advice.push(
-      `spec.allowedGitResolverURLs limits only the git resolver's url. A tenant can still ${gaps.join('; ')}.`,
+      `Every request that fetches from git is rejected until you fill ${empty.join(' and ')}. "keelson allow-lists" prints what recent requests need.`,
     );
   }
-  if (config && !limitsUrls && limits.urlParams.length > 0) {
-    advice.push('--git-url-param limits nothing until spec.allowedGitResolverURLs has an entry.');
-  }
   return advice;
-}
-
-function gapsIn({ resolvers, revisions, urlParams, serviceAccounts }: Limits): string[] {
-  const gaps: [readonly string[], string][] = [
-    [resolvers, 'use another resolver (set --allowed-resolver)'],
-    [revisions, "run any revision, a pull request's too (set --allowed-revision)"],
-    [urlParams, 'pass any repository as a parameter (set --git-url-param)'],
-    [serviceAccounts, 'name any service account (set --allowed-service-account)'],
-  ];
-  return gaps.filter(([limit]) => limit.length === 0).map(([, gap]) => gap);
 }

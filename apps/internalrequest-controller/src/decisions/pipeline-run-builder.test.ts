@@ -22,7 +22,7 @@ it('keeps a long name whole in the annotation', () => {
 
 it("confines the cluster resolver to pipelines in the request's namespace", () => {
   const { pipelineRef } = pipeline('cluster', { name: 'sign' });
-  expect(builder().withPipeline(pipelineRef, 'tenant').build().spec).toEqual(
+  expect(builder().withPipeline(pipelineRef, 'tenant').build().spec).toMatchObject(
     pipeline('cluster', { name: 'sign', namespace: 'tenant', kind: 'pipeline' }),
   );
 });
@@ -39,7 +39,7 @@ it('writes timeouts as Go prints them', () => {
 
 it("leaves what the request does not set to Tekton's defaults", () => {
   const { spec } = builder().withParams({}).withTimeouts({}).withServiceAccount('').build();
-  expect(spec).toEqual({ taskRunTemplate: {} });
+  expect(spec).toEqual({ status: 'PipelineRunPending', taskRunTemplate: {} });
 });
 
 it.each([

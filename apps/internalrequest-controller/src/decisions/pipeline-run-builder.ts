@@ -7,7 +7,12 @@ import {
 import { canonicalDuration } from '@keelson/api-schema';
 import type { PipelineRun, PipelineRunSpec } from '@keelson/api-tekton';
 import { keyOf, type Stored } from '@keelson/kube';
-import { REQUEST_ANNOTATION, REQUEST_TYPE_ANNOTATION, REQUEST_UID_ANNOTATION } from '../names.ts';
+import {
+  REQUEST_ANNOTATION,
+  REQUEST_GENERATION_ANNOTATION,
+  REQUEST_TYPE_ANNOTATION,
+  REQUEST_UID_ANNOTATION,
+} from '../names.ts';
 import { type ControllerMark, runLabelsOf, runNameOf } from './run-ownership.ts';
 
 /** Builds the one run of a request. Each step returns a new builder. */
@@ -18,7 +23,7 @@ export class PipelineRunBuilder {
     this.#run = run;
   }
 
-  /** Names and marks the run, so that it leads back to this request and this controller alone. */
+  /** A pending run, named and marked so that it leads back to this request and controller alone. */
   static for(
     request: Stored<InternalRequest>,
     { namespace, mark }: { namespace: string; mark: ControllerMark },
@@ -34,9 +39,11 @@ export class PipelineRunBuilder {
           [REQUEST_ANNOTATION]: keyOf(request),
           [REQUEST_TYPE_ANNOTATION]: 'InternalRequest.appstudio.redhat.com',
           [REQUEST_UID_ANNOTATION]: request.metadata.uid,
+          [REQUEST_GENERATION_ANNOTATION]: String(request.metadata.generation),
           ...mark,
         },
       },
+      spec: { status: 'PipelineRunPending' },
     });
   }
 

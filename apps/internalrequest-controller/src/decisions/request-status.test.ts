@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { aRequest, aRun, aTaskRun, CREATED, failed, succeeded } from '../objects.fixture.ts';
-import { failedTasksOf, trackedStatus } from './request-status.ts';
+import { expiredStatus, failedTasksOf, trackedStatus } from './request-status.ts';
 
 const NOW = '2026-03-01T10:05:00Z';
 const running = aRequest({ phase: 'Running' });
@@ -30,6 +30,29 @@ it.each([succeeded, failed])('results are kept untrimmed, and as JSON if not tex
   ];
   const expected = { text: ' a\n', list: '["a"]', map: '{"a":"b"}' };
   expect(track({ ...verdict, results }).results).toEqual(expected);
+});
+
+it('a success says which spec it is about', () => {
+  const edited = aRequest({ phase: 'Running', generation: 2 });
+  expect(track(succeeded).conditions).toMatchObject([{ observedGeneration: 1, message: '' }]);
+  expect(
+    trackedStatus(edited, aRun(running, succeeded), [], new Date(NOW)).conditions,
+  ).toMatchObject([
+    { observedGeneration: 1, message: expect.stringContaining('the edit did not reach it') },
+  ]);
+});
+
+it('an overdue request keeps why it waited, and no longer says that it waits', () => {
+  const status = { waiting: { reason: 'TooManyRuns', message: 'No slot was free.' } };
+  expect(expiredStatus({ ...aRequest(), status }, new Date(NOW))).toEqual({
+    conditions: [
+      expect.objectContaining({
+        reason: 'Failed',
+        message: expect.stringMatching(/of 1h, .* No slot was free.$/),
+      }),
+    ],
+    completionTime: NOW,
+  });
 });
 
 it('has no results when the run has none, or has not ended', () => {

@@ -1,11 +1,17 @@
 import type { InternalRequest, InternalRequestStatus, RequestPhase } from '@keelson/api-konflux';
 import type { PipelineRun, RunCondition, TaskRun } from '@keelson/api-tekton';
 import { findCondition, keyOf, setCondition, timestamp, truncate } from '@keelson/kube';
+import { timeoutOf } from './deadline.ts';
+import { builtFrom } from './run-claim.ts';
 
 const MAX_MESSAGE_BYTES = 32_768;
+/** As much as an Event holds. */
+const MAX_NOTE_BYTES = 1024;
 /** Enough for a task's name. */
 const MIN_LINE_BYTES = 100;
 const FAILED_TASK_LINE = /^Task "([-a-z0-9]+)" failed/gm;
+
+export type Waiting = NonNullable<InternalRequestStatus['waiting']>;
 
 /** How a run ended. Undefined while it has not. */
 export function verdictOf(run: PipelineRun | TaskRun): RunCondition | undefined {
@@ -13,12 +19,20 @@ export function verdictOf(run: PipelineRun | TaskRun): RunCondition | undefined 
   return condition?.status === 'Unknown' ? undefined : condition;
 }
 
+/** No condition: upstream's clients take any first reason but `Running` for the end. */
+export function waitingStatus(
+  { status }: InternalRequest,
+  waiting: Waiting,
+): InternalRequestStatus {
+  return { ...status, waiting: { ...waiting, message: truncate(waiting.message, MAX_NOTE_BYTES) } };
+}
+
 export function rejectedStatus(
   request: InternalRequest,
   refusal: string,
   now: Date,
 ): InternalRequestStatus {
-  return withPhase(request, 'Rejected', refusal, now);
+  return withPhase(request, { reason: 'Rejected', message: refusal }, now);
 }
 
 /** The status that mirrors a run. An outcome and its results always travel together. */
@@ -33,19 +47,36 @@ export function trackedStatus(
     pipelineRun: keyOf(run),
   };
   const verdict = verdictOf(run);
-  if (!verdict) return { ...withPhase(request, 'Running', '', now), ...started };
+  const observedGeneration = builtFrom(run);
+  const message =
+    (observedGeneration ?? Infinity) < (request.metadata.generation ?? 0)
+      ? 'The spec was edited after the pipeline had started, and the edit did not reach it.'
+      : '';
+  const inPhase = (reason: Phase['reason'], text = message): InternalRequestStatus =>
+    withPhase(
+      request,
+      { reason, message: text, ...(observedGeneration && { observedGeneration }) },
+      now,
+    );
+  if (!verdict) return { ...inPhase('Running'), ...started };
 
   const outcome =
     verdict.status === 'True'
-      ? withPhase(request, 'Succeeded', '', now)
-      : withPhase(request, 'Failed', failureMessage(verdict, taskRuns), now);
+      ? inPhase('Succeeded')
+      : inPhase('Failed', failureMessage(verdict, taskRuns));
   return { ...outcome, ...started, completionTime: timestamp(now), ...resultsOf(run) };
 }
 
 export function lostStatus(request: InternalRequest, now: Date): InternalRequestStatus {
   const message =
     'The PipelineRun was deleted before its outcome was recorded. The pipeline may have done some or all of its work, so it is not run again: check, then create a new request.';
-  return { ...withPhase(request, 'Failed', message, now), completionTime: timestamp(now) };
+  return failedStatus(request, message, now);
+}
+
+export function expiredStatus(request: InternalRequest, now: Date): InternalRequestStatus {
+  const cause = request.status?.waiting ? ` ${request.status.waiting.message}` : '';
+  const message = `The request waited longer than its timeout of ${timeoutOf(request)}, so nothing was run. Create a new one.${cause}`;
+  return failedStatus(request, message, now);
 }
 
 /** The tasks that a failed request's message names. */
@@ -54,15 +85,22 @@ export function failedTasksOf(request: InternalRequest): string[] {
   return [...new Set([...message.matchAll(FAILED_TASK_LINE)].map(([, task = '']) => task))];
 }
 
-function withPhase(
-  { status }: InternalRequest,
-  reason: Exclude<RequestPhase, 'Waiting'>,
-  message: string,
-  now: Date,
-): InternalRequestStatus {
+function failedStatus(request: InternalRequest, message: string, now: Date): InternalRequestStatus {
+  const status = withPhase(request, { reason: 'Failed', message }, now);
+  return { ...status, completionTime: timestamp(now) };
+}
+
+interface Phase {
+  readonly reason: Exclude<RequestPhase, 'Waiting'>;
+  readonly message: string;
+  readonly observedGeneration?: number;
+}
+
+function withPhase(request: InternalRequest, phase: Phase, now: Date): InternalRequestStatus {
+  const { waiting, ...status } = request.status ?? {};
   const conditions = setCondition(
-    status?.conditions,
-    { type: 'Succeeded', status: reason === 'Succeeded' ? 'True' : 'False', reason, message },
+    status.conditions,
+    { type: 'Succeeded', status: phase.reason === 'Succeeded' ? 'True' : 'False', ...phase },
     now,
   );
   return { ...status, conditions };

@@ -7,6 +7,14 @@ export interface RunCaps {
   readonly perNamespace: number;
 }
 
+export function describeCaps({ overall, perNamespace }: RunCaps): string {
+  const caps = [
+    perNamespace > 0 && `${perNamespace} at once for one namespace`,
+    overall > 0 && `${overall} at once in all`,
+  ];
+  return caps.filter(Boolean).join(' and ');
+}
+
 type Ticket = Stored<InternalRequest>['metadata'];
 
 interface Tenant {
@@ -104,7 +112,7 @@ function isReached(cap: number, count: number): boolean {
   return cap > 0 && count >= cap;
 }
 
-/** Creation times are whole seconds. Nothing writes to a waiting request, so its version decides. */
+/** Creation times are whole seconds. Within one, the version that a request joined with decides. */
 function byAge(a: Ticket, b: Ticket): number {
   return (
     Date.parse(a.creationTimestamp) - Date.parse(b.creationTimestamp) ||

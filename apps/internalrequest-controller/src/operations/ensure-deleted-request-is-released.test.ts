@@ -1,7 +1,17 @@
 import { InternalServicesConfig } from '@keelson/api-konflux';
+import { TaskRun } from '@keelson/api-tekton';
 import { expect, it } from 'vitest';
 import { CANCELLED_AT_ANNOTATION } from '../names.ts';
-import { aConfig, aRequest, aRun, CREATED, succeeded } from '../objects.fixture.ts';
+import {
+  aConfig,
+  aPendingRun,
+  aRequest,
+  aRun,
+  aTaskRun,
+  CREATED,
+  failed,
+  succeeded,
+} from '../objects.fixture.ts';
 import { ensureDeletedRequestIsReleased } from './ensure-deleted-request-is-released.ts';
 import { aPass, CONTINUED, FAILED, STOPPED } from './pass.fixture.ts';
 
@@ -47,6 +57,22 @@ it('work: cancels an unfinished run once, and waits', async () => {
 });
 
 it.each([
+  ['waits for', 5, 'Unknown', []],
+  ['goes on after', 5, 'False', ['delete', 'patch']],
+  ['gives up on', 20, 'Unknown', ['delete', 'patch']],
+])(
+  'work: %s the task of a run cancelled %i s ago, which says %s',
+  async (_, age, status, verbs) => {
+    const pass = aPass({ request, run: { ...cancelledRun(age), status: failed } });
+    await pass
+      .loads(TaskRun, 'live.list', [aTaskRun('sign', status)])
+      .perform(ensureDeletedRequestIsReleased);
+    expect(pass.writes.map(({ verb }) => verb)).toEqual(verbs);
+  },
+);
+
+it.each([
+  ['is pending', aPendingRun(request)],
   ['has finished', finished],
   ['has not stopped in 20 s', cancelledRun(20)],
 ])('work: deletes a run that %s, then lets the request go', async (_, run) => {

@@ -1,23 +1,21 @@
-import { continueProcessing, stopProcessing } from '@keelson/tasks';
-import { requestOperation } from '../adapter.ts';
+import { fromKey, operation, stopProcessing } from '@keelson/tasks';
+import { adapterKey } from '../adapter.ts';
 import { retireRun } from '../retire-run.ts';
 
 /**
  * Lets a deleted request go only once its run has stopped, because clients take its going to mean
  * that. No later step runs for a deleted request.
  */
-export const ensureDeletedRequestIsReleased = requestOperation(
+export const ensureDeletedRequestIsReleased = operation(
   'ensureDeletedRequestIsReleased',
-  async (adapter) => {
-    const { request, run, service, context } = adapter;
-    if (!request.metadata.deletionTimestamp) return continueProcessing();
-
-    if (run) {
+  fromKey(adapterKey, async (adapter, context) => {
+    if (adapter.run) {
       const keep = await adapter.keepsRun();
-      const outcome = await retireRun(service.local, run, { keep }, context);
+      const outcome = await retireRun(adapter.service.local, adapter.run, { keep }, context);
       if (outcome.kind !== 'continue') return outcome;
     }
-    if (adapter.hasFinalizer) await adapter.writeFinalizer(false);
+    if (adapter.hasFinalizer) await adapter.removeFinalizer();
     return stopProcessing();
-  },
+  }),
+  { guard: fromKey(adapterKey, ({ request }) => !!request.metadata.deletionTimestamp) },
 );

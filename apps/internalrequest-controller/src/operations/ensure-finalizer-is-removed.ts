@@ -1,14 +1,12 @@
 import { isCompleted } from '@keelson/api-konflux';
-import { continueProcessing } from '@keelson/tasks';
-import { requestOperation } from '../adapter.ts';
+import { action, fromKey } from '@keelson/tasks';
+import { adapterKey } from '../adapter.ts';
 
 /** Frees a completed request, so that it can be deleted even while the controller is down. */
-export const ensureFinalizerIsRemoved = requestOperation(
+export const ensureFinalizerIsRemoved = action(
   'ensureFinalizerIsRemoved',
-  async (adapter) => {
-    if (!adapter.hasFinalizer || !isCompleted(adapter.request)) return continueProcessing();
-
-    await adapter.writeFinalizer(false);
-    return continueProcessing();
+  fromKey(adapterKey, (adapter) => adapter.removeFinalizer()),
+  {
+    guard: fromKey(adapterKey, ({ hasFinalizer, request }) => hasFinalizer && isCompleted(request)),
   },
 );

@@ -1,7 +1,7 @@
-import { InternalRequest, InternalServicesConfig } from '@keelson/api-konflux';
+import { InternalServicesConfig } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
 import { expect, it } from 'vitest';
-import { aRequest, aRun } from '../objects.fixture.ts';
+import { aPendingRun, aRequest, aRun } from '../objects.fixture.ts';
 import { ensurePipelineRunIsCreated } from './ensure-pipeline-run-is-created.ts';
 import { aPass, CONTINUED, FAILED, refusal } from './pass.fixture.ts';
 
@@ -15,33 +15,38 @@ it.each([
   expect(pass.writes).toEqual([]);
 });
 
-it.each([InternalRequest, InternalServicesConfig])(
-  'error: creates nothing when the $kind cannot be read',
-  async (kind) => {
-    const pass = aPass().failsToLoad(kind, 'get').failsToLoad(kind, 'live.get');
-    expect(await pass.perform(ensurePipelineRunIsCreated)).toMatchObject(FAILED);
-    expect(pass.writes).toEqual([]);
-  },
-);
+it('error: creates nothing when the config cannot be read, and keeps the cause private', async () => {
+  const pass = aPass().failsToLoad(InternalServicesConfig, 'get');
+  expect(await pass.perform(ensurePipelineRunIsCreated)).toMatchObject(FAILED);
+  expect(pass.writes).toMatchObject([{ kind: 'InternalRequest' }]);
+  expect(JSON.stringify(pass.writes)).not.toContain('connection refused');
+});
 
 it.each([
   refusal(403, 'Forbidden', 'exceeded quota'),
   refusal(404, 'NotFound'),
   refusal(500, 'InternalError', 'failed calling webhook'),
   refusal(409, 'AlreadyExists'),
-])('error: tries again after "$message"', async (cause) => {
+])('error: says that it waits, and tries again, after "$message"', async (cause) => {
   const pass = aPass()
     .failsToWrite(cause)
     .loads(PipelineRun, 'live.get', aRun(aRequest({ uid: 'other' })));
   expect(await pass.perform(ensurePipelineRunIsCreated)).toMatchObject({ error: { cause } });
-  expect(pass.writes).toEqual([]);
+  const message = `The PipelineRun could not be created: ${cause.message}`;
+  expect(pass.writes.map(({ status }) => status)).toEqual([
+    { waiting: { reason: 'RunNotCreated', message } },
+  ]);
+  expect(pass.events).toEqual([{ reason: 'RunNotCreated', note: message }]);
 });
 
 it('work: creates the run', async () => {
   const pass = aPass({ request: aRequest({ spec: { serviceAccount: 'signer' } }) });
   expect(await pass.perform(ensurePipelineRunIsCreated)).toEqual(CONTINUED);
   expect(pass.writes).toMatchObject([
-    { verb: 'create', spec: { taskRunTemplate: { serviceAccountName: 'signer' } } },
+    {
+      verb: 'create',
+      spec: { status: 'PipelineRunPending', taskRunTemplate: { serviceAccountName: 'signer' } },
+    },
   ]);
   expect(pass.adapter.run.metadata.name).toBe(aRun().metadata.name);
 });
@@ -54,13 +59,12 @@ it('work: adopts the run of an earlier attempt', async () => {
   expect(pass.adapter.run).toEqual(aRun());
 });
 
-it.each([
-  ['finished', aRequest({ phase: 'Succeeded', resourceVersion: '9' })],
-  ['gone', undefined],
-])('work: creates nothing from a stale copy of a request that has %s', async (_, live) => {
-  const pass = aPass().loads(InternalRequest, 'live.get', live);
-  expect(await pass.perform(ensurePipelineRunIsCreated)).toEqual({ kind: 'requeue' });
-  expect(pass.writes).toEqual([]);
+it('work: does not adopt a run that was built from an earlier spec', async () => {
+  const pass = aPass({ request: aRequest({ generation: 2 }) })
+    .failsToWrite(refusal(409, 'AlreadyExists'))
+    .loads(PipelineRun, 'live.get', aPendingRun());
+  expect(await pass.perform(ensurePipelineRunIsCreated)).toMatchObject({ kind: 'error' });
+  expect(pass.adapter.run).toBeUndefined();
 });
 
 it.each([

@@ -1,17 +1,15 @@
 import { isCompleted } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
-import { continueProcessing, stopProcessing } from '@keelson/tasks';
-import { requestOperation } from '../adapter.ts';
+import { continueProcessing, fromKey, operation, stopProcessing } from '@keelson/tasks';
+import { adapterKey } from '../adapter.ts';
 import { verdictOf } from '../decisions/request-status.ts';
 
 /** Deletes a run, and so its volume, once its outcome is stored, unless the config says `debug`. */
-export const ensurePipelineRunIsDeleted = requestOperation(
+export const ensurePipelineRunIsDeleted = operation(
   'ensurePipelineRunIsDeleted',
-  async (adapter) => {
-    const { request, run, service, context } = adapter;
-    if (!isCompleted(request) || !run || run.metadata.deletionTimestamp)
-      return continueProcessing();
-
+  fromKey(adapterKey, async (adapter, context) => {
+    const { run, service } = adapter;
+    if (!run || run.metadata.deletionTimestamp) return continueProcessing();
     // Upstream can reject a request in mid-run. Half a release is worse than a whole one.
     if (!verdictOf(run)) return stopProcessing();
 
@@ -19,5 +17,6 @@ export const ensurePipelineRunIsDeleted = requestOperation(
       await service.local.client.delete(PipelineRun, run.metadata, context);
     }
     return continueProcessing();
-  },
+  }),
+  { guard: fromKey(adapterKey, ({ request }) => isCompleted(request)) },
 );

@@ -1,7 +1,7 @@
 import { PipelineRun } from '@keelson/api-tekton';
 import { expect, it } from 'vitest';
 import { FINALIZER } from '../names.ts';
-import { aRequest, aRun } from '../objects.fixture.ts';
+import { aPendingRun, aRequest, aRun } from '../objects.fixture.ts';
 import { ensurePipelineRunIsFound } from './ensure-pipeline-run-is-found.ts';
 import { aPass, CONTINUED, FAILED } from './pass.fixture.ts';
 
@@ -29,6 +29,12 @@ it.each([
   const pass = aPass({ request }).loads(PipelineRun, 'live.list', runs);
   expect(await pass.perform(ensurePipelineRunIsFound)).toEqual(CONTINUED);
   expect(pass.adapter.run).toBe(runs[1]);
+});
+
+it('work: does not trust the cache that a run is still pending', async () => {
+  const pass = aPass({ request: running, run: aPendingRun() });
+  await pass.loads(PipelineRun, 'live.list', [aRun()]).perform(ensurePipelineRunIsFound);
+  expect(pass.adapter.run).toEqual(aRun());
 });
 
 it('status: writes none, even when the run is missing', async () => {

@@ -1,23 +1,22 @@
 import { phaseOf } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
-import { continueProcessing } from '@keelson/tasks';
-import { requestOperation } from '../adapter.ts';
+import { action, fromKey } from '@keelson/tasks';
+import { type Adapter, adapterKey, runKey } from '../adapter.ts';
+import { isPending } from '../decisions/run-claim.ts';
 import { ownRunOf, runLabelsOf } from '../decisions/run-ownership.ts';
 
-/**
- * Asks the API server for a run that the cache lacks, because a cache may be behind. A run is only
- * ever created after the finalizer is added, so a fresh request is spared the question.
- */
-export const ensurePipelineRunIsFound = requestOperation(
+/** Asks the API server for the request's run, where a cache that is behind could mislead. */
+export const ensurePipelineRunIsFound = action(
   'ensurePipelineRunIsFound',
-  async (adapter) => {
-    const { request, context, service } = adapter;
-    const couldHaveRun = adapter.hasFinalizer || phaseOf(request) === 'Running';
-    if (adapter.run || !couldHaveRun) return continueProcessing();
-
+  fromKey(adapterKey, async ({ request, service }, context) => {
     const scope = { namespace: service.namespace, selector: { matchLabels: runLabelsOf(request) } };
     const runs = await service.local.loader.live.list(PipelineRun, scope, context);
-    adapter.run = ownRunOf(request, runs) ?? service.vanishedRuns.of(request);
-    return continueProcessing();
-  },
+    return ownRunOf(request, runs) ?? service.vanishedRuns.of(request);
+  }),
+  { guard: fromKey(adapterKey, isInDoubt), register: { key: runKey } },
 );
+
+/** A run is started only after the finalizer is added, so a fresh request is spared the question. */
+function isInDoubt({ run, hasFinalizer, request }: Adapter): boolean {
+  return run ? isPending(run) : hasFinalizer || phaseOf(request) === 'Running';
+}

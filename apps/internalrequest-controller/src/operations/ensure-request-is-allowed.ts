@@ -1,20 +1,18 @@
 import { InternalServicesConfig } from '@keelson/api-konflux';
-import { continueProcessing, requeue } from '@keelson/tasks';
-import { requestOperation } from '../adapter.ts';
+import { continueProcessing, fromKey, operation, requeue } from '@keelson/tasks';
+import { adapterKey } from '../adapter.ts';
 import { refusalOf } from '../decisions/admission.ts';
 import { rejectedStatus } from '../decisions/request-status.ts';
 import { CONFIG_NAME } from '../names.ts';
 
 /**
- * Rejects a request that may not or cannot run. One that has started is never judged again, so a
+ * Rejects a request that may not or cannot run. One that has a run is never judged again, so a
  * change of config loses no result.
  */
-export const ensureRequestIsAllowed = requestOperation(
+export const ensureRequestIsAllowed = operation(
   'ensureRequestIsAllowed',
-  async (adapter) => {
-    if (!adapter.isNew) return continueProcessing();
-
-    const { request, context, service } = adapter;
+  fromKey(adapterKey, async (adapter, context) => {
+    const { request, service } = adapter;
     const { local, namespace, limits } = service;
     if (!refusalOf(request, await adapter.loadConfig(), limits)) return continueProcessing();
 
@@ -26,5 +24,6 @@ export const ensureRequestIsAllowed = requestOperation(
 
     await adapter.writeStatus(rejectedStatus(request, refusal, new Date()));
     return continueProcessing();
-  },
+  }),
+  { guard: fromKey(adapterKey, ({ isNew }) => isNew) },
 );

@@ -6,6 +6,7 @@ import { aPass, CONTINUED, FAILED } from './pass.fixture.ts';
 
 const pipelineRun = `service/${aRun().metadata.name}`;
 const request = aRequest({ phase: 'Running', status: { pipelineRun } });
+request.status.conditions[0].observedGeneration = 1;
 
 it.each([
   ['is completed', { request: aRequest({ phase: 'Succeeded' }) }],

@@ -2,8 +2,8 @@ import { InternalRequest, InternalServicesConfig } from '@keelson/api-konflux';
 import { PipelineRun, TaskRun } from '@keelson/api-tekton';
 import { ApiError, Cluster, overrideLoad } from '@keelson/kube';
 import { createContext, runTask } from '@keelson/tasks';
-import { Adapter, adapterKey } from '../adapter.ts';
-import { aConfig, aRequest, noLimits } from '../objects.fixture.ts';
+import { Adapter, adapterKey, runKey } from '../adapter.ts';
+import { aConfig, aRequest, limits } from '../objects.fixture.ts';
 import { viewsIn } from '../views.ts';
 
 const outage = new Error('connection refused');
@@ -22,10 +22,11 @@ const { loader } = new Cluster({ cluster: { server: 'https://cluster.invalid' } 
  * One operation's share of a pass, with no server: reads are answered through the loader, and
  * writes are recorded. `run` is what an earlier step has found.
  */
-export function aPass({ request = aRequest(), run = undefined, mayStart = () => true } = {}) {
+export function aPass({ request = aRequest(), run = undefined, hasSlot = () => true } = {}) {
   const context = createContext();
   const writes = [];
   const counted = [];
+  const events = [];
   let writeError;
   const write = (verb, kind, body, stored) => {
     if (writeError) {
@@ -38,7 +39,10 @@ export function aPass({ request = aRequest(), run = undefined, mayStart = () => 
   };
   const client = {
     create: (kind, object) => write('create', kind, object, object),
-    delete: (kind, { name, uid }) => write('delete', kind, { name, uid }),
+    delete: (kind, { name, uid, unchangedSince }) =>
+      write('delete', kind, { name, uid, unchangedSince }),
+    jsonPatch: (kind, _, operations) =>
+      write('patch', kind, { operations }, { ...adapter.run, spec: {} }),
     patch: (kind, _, patch) =>
       write(
         'patch',
@@ -53,19 +57,21 @@ export function aPass({ request = aRequest(), run = undefined, mayStart = () => 
     views: viewsIn('service'),
     namespace: 'service',
     mark: {},
-    limits: noLimits,
-    queue: { mayStart },
+    limits,
+    queue: { hasSlot, caps: { overall: 0, perNamespace: 3 } },
+    events: { warning: (_, reason, note) => events.push({ reason, note }) },
     vanishedRuns: { of: () => undefined },
     metrics: { count: (completed) => counted.push(completed) },
   };
   const adapter = new Adapter(service, request, context);
-  adapter.run = run;
+  context.state.set(runKey, run);
   context.state.set(adapterKey, adapter);
 
   const pass = {
     adapter,
     writes,
     counted,
+    events,
     loads(kind, method, result) {
       overrideLoad(context, kind, method, { result });
       return pass;

@@ -25,9 +25,11 @@ export const internalRequestSpecSchema = z.object({
           params: paramsSchema.describe("The resolver's parameters."),
         })
         .describe('Where Tekton finds the pipeline.'),
-      params: paramsSchema.optional().describe('Never reaches the run: use spec.params.'),
-      serviceAccountName: nameSchema.optional().describe('Ignored: use spec.serviceAccount.'),
-      timeouts: timeoutsSchema.optional().describe('Ignored: use spec.timeouts.'),
+      params: paramsSchema
+        .optional()
+        .describe('More parameters, as a list. They are added to spec.params.'),
+      serviceAccountName: nameSchema.optional().describe('The same as spec.serviceAccount.'),
+      timeouts: timeoutsSchema.optional().describe('The same as spec.timeouts.'),
     })
     .describe('What to run.'),
   params: stringMapSchema.optional().describe("The pipeline's parameters."),
@@ -42,6 +44,13 @@ const statusSchema = z.object({
     .array(conditionSchema)
     .optional()
     .describe('Succeeded, with the reason Running, Succeeded, Failed or Rejected.'),
+  waiting: z
+    .object({
+      reason: z.string().describe('TooManyRuns or RunNotCreated.'),
+      message: z.string().describe('The cause, for people.'),
+    })
+    .optional()
+    .describe('Why the pipeline has not started. A request that waits has no condition.'),
   startTime: timeSchema.optional().describe('When the run was started.'),
   completionTime: timeSchema.optional().describe('When the outcome was recorded.'),
   pipelineRun: namespacedNameSchema
@@ -51,6 +60,12 @@ const statusSchema = z.object({
     .optional()
     .describe("The pipeline's results. Arrays and objects are given as JSON."),
 });
+
+/** An edit would leave the outcome of one spec standing beside another. */
+const SPEC_IS_FINAL = {
+  rule: '!has(oldSelf.status) || !has(oldSelf.status.conditions) || (has(self.spec) ? has(oldSelf.spec) && self.spec == oldSelf.spec : !has(oldSelf.spec))',
+  message: 'The spec cannot change once the request has started or ended. Create a new request.',
+};
 
 const SUCCEEDED = '.status.conditions[?(@.type=="Succeeded")]';
 
@@ -62,12 +77,22 @@ export const InternalRequest = customResource({
   printerColumns: [
     { name: 'Succeeded', type: 'string', jsonPath: `${SUCCEEDED}.status` },
     { name: 'Reason', type: 'string', jsonPath: `${SUCCEEDED}.reason` },
+    { name: 'Waiting', type: 'string', jsonPath: '.status.waiting.reason' },
+    {
+      name: 'Pipeline',
+      type: 'string',
+      jsonPath: '.spec.pipeline.pipelineRef.params[?(@.name=="pathInRepo")].value',
+    },
+    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+    { name: 'Run', type: 'string', jsonPath: '.status.pipelineRun', priority: 1 },
+    { name: 'Message', type: 'string', jsonPath: `${SUCCEEDED}.message`, priority: 1 },
   ],
   schema: z
     .object({
       spec: internalRequestSpecSchema.optional().describe('The pipeline to run, and how.'),
       status: statusSchema.optional().describe('How far the run has come, and how it ended.'),
     })
+    .meta({ 'x-kubernetes-validations': [SPEC_IS_FINAL] })
     .describe('Asks for one run of a Tekton pipeline on a cluster that its author cannot reach.'),
 });
 

@@ -13,7 +13,9 @@ const specSchema = z.object({
   allowedGitResolverURLs: z
     .array(z.string())
     .optional()
-    .describe('The repositories that the git resolver may read. An empty list permits all.'),
+    .describe(
+      'The repositories that pipelines and tasks may come from. An empty list permits none, and * any.',
+    ),
   debug: z.boolean().optional().describe('Keep finished runs, and so their volumes.'),
   volumeClaim: z
     .object({

@@ -18,3 +18,14 @@ export function isCompleted(request: Pick<InternalRequest, 'status'>): boolean {
   const phase = phaseOf(request);
   return phase !== 'Waiting' && phase !== 'Running';
 }
+
+/** Whether the condition is about an earlier spec. Deleting a request raises its generation too. */
+export function wasEdited({ metadata, status }: InternalRequest): boolean {
+  const observed = findCondition(status?.conditions, 'Succeeded')?.observedGeneration ?? Infinity;
+  return observed + (metadata.deletionTimestamp ? 1 : 0) < (metadata.generation ?? 0);
+}
+
+/** Why a request waits, or else what its condition says. */
+export function messageOf({ status }: Pick<InternalRequest, 'status'>): string {
+  return (findCondition(status?.conditions, 'Succeeded') ?? status?.waiting)?.message ?? '';
+}

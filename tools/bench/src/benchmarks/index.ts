@@ -8,12 +8,14 @@ import { packing } from './packing.ts';
 import { podFailure } from './pod-failure.ts';
 import { requestBurst } from './request-burst.ts';
 import { requestLatency } from './request-latency.ts';
+import { requestMemory } from './request-memory.ts';
 import { takeover } from './takeover.ts';
 
 /** In the order of the report. */
 export const benchmarks = {
   'request-burst': requestBurst,
   'request-latency': requestLatency,
+  'request-memory': requestMemory,
   'listener-edit': listenerEdit,
   'first-sync': firstSync,
   'bundle-fan-out': bundleFanOut,

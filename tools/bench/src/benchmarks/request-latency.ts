@@ -36,8 +36,8 @@ export const requestLatency: Benchmark = (settings) =>
         const latencies: number[] = [];
         for (const name of numbered('single', scaled(100, settings))) {
           const hasRun = rig.runs.when(
-            `${name} has a run`,
-            (run) => requestNameOf(run) === name,
+            `${name} has started`,
+            (run) => requestNameOf(run) === name && !run.spec?.status,
             1,
             ended,
           );
@@ -62,7 +62,7 @@ export const requestLatency: Benchmark = (settings) =>
       };
     };
 
-    const alone = await measure('One request, from creation to its PipelineRun');
+    const alone = await measure('One request, from creation to the start of its run');
     const stored = scaled(10_000, settings);
     const { api } = sandbox.clusters.remote.plane;
     await pMap(numbered('finished', stored), (name) => storeFinished(api, name), {

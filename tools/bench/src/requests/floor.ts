@@ -1,4 +1,4 @@
-// The floor for requests: the six writes that each one needs, with no cache, queue, check or retry.
+// The floor for requests: the seven writes that each one needs, with no cache, queue, check or retry.
 import { readFileSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { parseArgs } from 'node:util';
@@ -54,8 +54,7 @@ async function start({ metadata, spec }: Stored<InternalRequest>): Promise<strin
   const { namespace, name, uid } = metadata;
   const path = `/apis/appstudio.redhat.com/v1alpha1/namespaces/${namespace}/internalrequests/${name}`;
   const claim = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
-  await remote.patch(path, { metadata: { finalizers: [`${services}/pipelinerun-cleanup`] } });
-  await local.post(runs, {
+  const run = await local.post<Stored>(runs, {
     apiVersion: 'tekton.dev/v1',
     kind: 'PipelineRun',
     metadata: {
@@ -64,14 +63,19 @@ async function start({ metadata, spec }: Stored<InternalRequest>): Promise<strin
       annotations: { 'operator-sdk/primary-resource': `${namespace}/${name}` },
     },
     spec: {
+      status: 'PipelineRunPending',
       pipelineRef: spec?.pipeline.pipelineRef,
       params: Object.entries(spec?.params ?? {}).map(([key, value]) => ({ name: key, value })),
       workspaces: [{ name: 'workspace', volumeClaimTemplate: { spec: claim } }],
     },
   });
+  const finalizers = [`${services}/pipelinerun-cleanup`];
+  const annotations = { 'keelson.dev/run-uid': run.metadata.uid };
+  await remote.patch(path, { metadata: { finalizers, annotations } });
   const conditions = succeeded('False', 'Running');
   const status = { conditions, startTime: timestamp(), pipelineRun: `runs/${uid}` };
   await remote.patch(`${path}/status`, { status });
+  await local.patch(`${runs}/${uid}`, { spec: { status: null } });
   return path;
 }
 
@@ -83,9 +87,10 @@ async function finish(path: string, run: string): Promise<void> {
   await remote.patch(path, { metadata: { finalizers: null } });
 }
 
-await onChange(local, runs, 'MODIFIED', ({ metadata: { name } }) =>
-  started.get(name)?.then((path) => jobs.write(() => finish(path, name))),
-);
+await onChange(local, runs, 'MODIFIED', (run) => {
+  const { name } = run.metadata;
+  if ('status' in run) void started.get(name)?.then((path) => jobs.write(() => finish(path, name)));
+});
 const requests = '/apis/appstudio.redhat.com/v1alpha1/internalrequests';
 await onChange(remote, requests, 'ADDED', (request) =>
   jobs.write(() => {

@@ -59,7 +59,13 @@ export async function setUpRig(sandbox: Sandbox<'remote' | 'local'>): Promise<Ri
         `--metrics-bind-address=127.0.0.1:${await freePort()}`,
         `--health-probe-bind-address=127.0.0.1:${await freePort()}`,
       ],
-      env: { KUBECONFIG: localIdentity.kubeconfigFile, SERVICE_NAMESPACE, ...env },
+      env: {
+        KUBECONFIG: localIdentity.kubeconfigFile,
+        SERVICE_NAMESPACE,
+        // As a variable, since upstream has no such flag.
+        KEELSON_ALLOWED_REVISION: 'main',
+        ...env,
+      },
     });
 
   const start = async (contender: Contender): Promise<Supervised> => {
@@ -125,8 +131,8 @@ async function suitUpstream(remote: SandboxCluster, local: SandboxCluster): Prom
 
 /** The least that can stand in for Tekton, so that its cost hides little of the contender's. */
 function finishEachRun({ plane }: SandboxCluster, runs: Observer<PipelineRun>): void {
-  runs.each(({ metadata: { name } }, type) => {
-    if (type !== 'ADDED') return;
+  runs.each(({ metadata: { name }, spec, status: reported }, type) => {
+    if (type === 'DELETED' || spec?.status || reported) return;
     const succeeded = { type: 'Succeeded', status: 'True', reason: 'Succeeded' };
     const status = {
       conditions: [{ ...succeeded, lastTransitionTime: timestamp() }],

@@ -51,7 +51,7 @@ export async function installRequestController(
   const namespace = SERVICE_NAMESPACE;
   const side = await installRemoteSide({ remote, local }, { namespace, proxy: options.proxy });
   await remote.ensureNamespace(REQUEST_NAMESPACE);
-  const values = { ...side.values, ...options.values };
+  const values = { ...side.values, allowedRevisions: ['main'], ...options.values };
   const service = await local.install({ ...options, values, start: false });
   await local.until('the configuration is stored', () =>
     local.applyFile('docs/examples/internalrequest-controller/config.yaml', { namespace }),
@@ -123,7 +123,7 @@ export const internalRequests: Scenario = {
 
         return {
           async play() {
-            await submit(requestFor('signs', { standInResults: '{"digest":"ab12"}' }), 'Succeeded');
+            await submit(requestFor('signs', { standInResults: '{"result":"ab12"}' }), 'Succeeded');
             await submit(requestFor('fails', { standInFailure: 'no signing key' }), 'Failed');
             await submit(requestFor('strays', {}, 'https://git.example.com/other.git'), 'Rejected');
 
