@@ -21,6 +21,8 @@ const onBothBackEnds: string[] = [
   'tools/e2e/work-distributor/src/gitlab-chart.full.test.ts',
   // cert-manager
   // Tekton
+  'tools/e2e/internalrequest-controller/src/{bus,config,lifecycle,recovery,sharing,takeover,tekton,upgrade}.e2e.test.ts',
+  'tools/e2e/story/src/request.e2e.test.ts',
 ];
 
 export default defineConfig({

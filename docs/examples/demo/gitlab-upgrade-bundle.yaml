@@ -24,7 +24,7 @@ spec:
             - { name: revision, value: main }
             - { name: pathInRepo, value: pipelines/approve.yaml }
       params:
-        standInSeconds: '2' # How long the sandbox's Tekton stand-in takes.
+        standInSeconds: '2' # How long the pipeline takes in the sandbox.
   rolloutStrategy:
     type: Progressive
     progressive: { maxConcurrency: 1, progressDeadline: 30m }

@@ -18,7 +18,10 @@ export const requests: Chapter = {
     const runs = tekton.runs().map(({ metadata }) => metadata.name);
     const results = Object.entries(done.status?.results ?? {}).map((pair) => pair.join('='));
     mustHold(runs.length === 1 && results.length > 0, 'one run, with results', { runs, results });
-    say(home, `PipelineRun ${runs.join()} ran on the Tekton stand-in`);
+    say(
+      home,
+      `PipelineRun ${runs.join()} ran on ${tekton.real ? 'Tekton' : 'the Tekton stand-in'}`,
+    );
     say(hub, `InternalRequest platform/sign-image succeeded, with ${results.join(', ')}`);
     say(hub, `InternalRequest default/sign-image: ${conditionOf(rejected, 'Succeeded')}`);
   },

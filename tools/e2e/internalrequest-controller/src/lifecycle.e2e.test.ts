@@ -1,21 +1,19 @@
 import { InternalRequest } from '@keelson/api-konflux';
-import { PipelineRun } from '@keelson/api-tekton';
-import { upstreamDir } from '@keelson/sandbox';
+import { PipelineRun, TaskRun } from '@keelson/api-tekton';
+import { timestamp } from '@keelson/kube';
 import { describe, expect, it } from 'vitest';
-import { busScenarios } from './bus.fixture.ts';
-import { configScenarios } from './config.fixture.ts';
-import { observedScenarios } from './observed.fixture.ts';
 import {
   CATALOG,
   conditionOf,
   FINALIZER,
+  git,
   held,
   pipeline,
   soon,
   useWorld,
 } from './world.fixture.ts';
 
-const world = useWorld({ nats: true, values: { acceptCallsFrom: ['hub'] } });
+const world = useWorld();
 
 /** Every version of the requests in a namespace, as a client's watch sees them. */
 async function record(namespace, onTestFinished) {
@@ -26,13 +24,16 @@ async function record(namespace, onTestFinished) {
 }
 
 describe.concurrent('a request', () => {
-  it('runs once and gets its results, in six writes', async ({ onTestFinished }) => {
+  it('runs once and gets its results, in seven writes', async ({ onTestFinished }) => {
     const namespace = await world.hub.createNamespace('tenant');
     const versions = await record(namespace, onTestFinished);
-    const standInResults = JSON.stringify({ digest: 'sha256:abc', tags: ['a', 'b'] });
+    const standInResults = JSON.stringify({ tags: ['a', 'b'] });
     const labels = { 'internal-services.appstudio.openshift.io/group-id': 'seven' };
     const request = await world.submit(
-      { params: { ...held, standInResults } },
+      {
+        pipeline: git({ pathInRepo: 'pipelines/publish.yaml' }),
+        params: { ...held, standInResults },
+      },
       { namespace, labels },
     );
     const run = await world.running(request);
@@ -63,28 +64,55 @@ describe.concurrent('a request', () => {
       ...world.remote.proxy.requests.filter((it) => it.namespace === namespace),
       ...world.service.proxy.requests.filter((it) => it.name === run.metadata.name),
     ];
-    expect(calls.map(({ verb }) => verb).join(' ')).toBe('patch patch patch patch create delete');
+    expect(calls.map(({ verb }) => verb).join(' ')).toBe(
+      'patch patch patch patch create patch delete',
+    );
   });
 
-  it('says which task failed and why, and keeps its results', async () => {
+  it('says which task and step failed, and keeps its results', async () => {
     const request = await world.submit({ params: { standInFailure: 'the key has expired' } });
     expect((await world.settled(request)).status).toMatchObject({
       conditions: [{ status: 'False', reason: 'Failed' }],
       results: { result: 'Success' },
     });
     expect(conditionOf(await world.current(request)).message).toMatch(
-      /^Failed: Tasks Completed: 1 .*\nTask "sign" failed: Failed: the key has expired$/,
+      /^Failed: Tasks Completed: 1 .*\nTask "sign" failed: StepFailed: "step-sign" exited with code 1: Error$/,
     );
   });
 
   it.each([
-    [{ pipeline: pipeline('gti', {}) }, 'CouldntGetPipeline: '],
-    [{ params: held, timeouts: { pipeline: '1s' } }, 'PipelineRunTimeout: '],
+    [{ pipeline: git({ pathInRepo: 'pipelines/absent.yaml' }) }, 'CouldntGetPipeline: '],
+    [{ params: held, timeouts: { pipeline: '3s' } }, 'PipelineRunTimeout: '],
   ])("fails with Tekton's reason: %j", async (spec, reason) => {
     expect(conditionOf(await world.settled(await world.submit(spec)))).toMatchObject({
       reason: 'Failed',
       message: expect.stringMatching(`^${reason}`),
     });
+  });
+
+  it('passes on what it says under spec.pipeline', async () => {
+    const params = [{ name: 'standInResults', value: '{"result":"listed"}' }];
+    const own = { params, serviceAccountName: 'default', timeouts: { pipeline: '20m' } };
+    const request = await world.submit({ pipeline: { ...git(), ...own } });
+    expect((await world.settled(request)).status.results).toEqual({ result: 'listed' });
+    expect(world.runsOf(request)[0].spec).toMatchObject({
+      taskRunTemplate: { serviceAccountName: 'default' },
+      timeouts: { pipeline: '20m0s' },
+    });
+  });
+
+  it('is judged and run whole when it is too large for the cache', async () => {
+    const snapshot = 'x'.repeat(50_000);
+    const labels = { size: 'large' };
+    const [sound, stray] = await Promise.all([
+      world.submit({ params: { snapshot } }, { labels }),
+      world.submit({ params: { snapshot, taskGitRevision: 'wip' } }),
+    ]);
+    expect(conditionOf(await world.settled(stray)).reason).toBe('Rejected');
+    expect(conditionOf(await world.settled(sound)).reason).toBe('Succeeded');
+    expect(world.runsOf(sound)).toMatchObject([
+      { metadata: { labels }, spec: { params: [{ name: 'snapshot', value: snapshot }] } },
+    ]);
   });
 
   it('may have a name of 253 characters', async () => {
@@ -113,12 +141,21 @@ describe.concurrent('a request', () => {
     [{ timeouts: { pipeline: '1d' } }, '"1d", which is not a duration'],
     [{ pipeline: { pipelineRef: { resolver: 'git', params: [url, url] } } }, 'given twice'],
     [{ pipeline: pipeline('cluster', { name: 'a', namespace: 'b' }) }, '"namespace" itself'],
+    [{ pipeline: pipeline('http', { url: CATALOG }) }, 'allowedResolvers'],
+    [{ pipeline: git({ revision: 'refs/pull/1/head' }) }, 'allowedRevisions'],
+    [{ serviceAccount: 'signer' }, 'allowedServiceAccounts'],
+    [{ pipeline: { ...git(), serviceAccountName: 'signer' } }, 'allowedServiceAccounts'],
+    [{ params: { taskGitUrl: `${CATALOG}.fork` } }, 'allowedGitResolverURLs'],
+    [
+      { pipeline: { ...git(), params: [{ name: 'taskGitRevision', value: 'wip' }] } },
+      'allowedRevisions',
+    ],
     [{ params: { a: '$(tasks.x.results.y)' } }, 'cannot use result expressions'],
     [{ timeouts: { pipeline: '-1m' } }, 'should be >= 0'],
     [{ timeouts: { pipeline: '5m', tasks: '6m' } }, '6m0s should be <= pipeline'],
     [{ timeouts: { pipeline: '5m', finally: '0' } }, '(no timeout)'],
     [{ timeouts: { pipeline: '0', tasks: '3m', finally: '3m' } }, '3m0s + 3m0s'],
-  ])('is rejected with the cause when it can never run: %j', async (spec, cause) => {
+  ])('is rejected with the cause when it may not or cannot run: %j', async (spec, cause) => {
     const request = await world.submit(spec);
     expect(conditionOf(await world.settled(request))).toMatchObject({
       reason: 'Rejected',
@@ -137,19 +174,6 @@ describe.concurrent('a request', () => {
     expect(world.runsOf(request)).toHaveLength(1);
   });
 
-  it('goes, when deleted, only after its run has stopped and gone', async () => {
-    const request = await world.submit({ params: { ...held, standInStopSeconds: '3000' } });
-    const { metadata: run } = await world.running(request);
-    await world.hub.delete(InternalRequest, request.metadata);
-    await world.local.waitFor(PipelineRun, run, ({ spec }) => spec.status === 'Cancelled');
-    expect(await world.current(request)).toBeDefined();
-
-    const conditions = [{ type: 'Succeeded', status: 'False', reason: 'Cancelled' }];
-    await world.local.patchStatus(PipelineRun, run, { conditions });
-    await world.hub.waitForDeletion(InternalRequest, request.metadata);
-    expect(await world.storedRunsOf(request)).toEqual([]);
-  });
-
   it("keeps another owner's finalizer", async () => {
     const request = await world.submit({}, { finalizers: ['example.com/audit'] });
     expect((await world.settled(request)).metadata.finalizers).toEqual(['example.com/audit']);
@@ -160,18 +184,41 @@ describe.concurrent('a request', () => {
     await world.running(first);
     await world.hub.delete(InternalRequest, first.metadata);
     await world.hub.waitForDeletion(InternalRequest, first.metadata);
-    const params = { standInResults: '{"attempt":"2"}' };
+    const params = { standInResults: '{"result":"second"}' };
     const second = await world.submit({ params }, { namespace: first.metadata.namespace });
-    expect((await world.settled(second)).status.results).toEqual({ attempt: '2' });
+    expect((await world.settled(second)).status.results).toEqual({ result: 'second' });
     expect(world.runsOf(second)).toHaveLength(2);
   });
 });
 
-describe.concurrent('the bus', () => busScenarios(world));
+describe('a deleted request', () => {
+  it('goes only after its run and its tasks have stopped, and the run has gone', async ({
+    onTestFinished,
+  }) => {
+    const request = await world.submit({ params: held });
+    const { metadata: run, status } = await world.running(request);
+    const task = { namespace: run.namespace, name: status.childReferences[0].name };
+    const resume = world.tekton.pause();
+    onTestFinished(resume);
+    await world.hub.delete(InternalRequest, request.metadata);
+    await world.local.waitFor(PipelineRun, run, ({ spec }) => spec.status === 'Cancelled');
+    expect(await world.current(request)).toBeDefined();
 
-describe('the config', () => configScenarios(world));
+    const conditions = [
+      { type: 'Succeeded', status: 'False', reason: 'Cancelled', lastTransitionTime: timestamp() },
+    ];
+    const looks = () =>
+      world.service.proxy.requests.filter((it) => it.resource === 'taskruns').length;
+    const before = looks();
+    await world.local.patchStatus(PipelineRun, run, { conditions });
+    await soon(() => expect(looks()).toBeGreaterThan(before + 1));
+    expect(await world.current(request)).toBeDefined();
 
-describe.runIf(upstreamDir)('beside what upstream wrote', () => observedScenarios(world));
+    await world.local.patchStatus(TaskRun, task, { conditions, podName: 'gone' });
+    await world.hub.waitForDeletion(InternalRequest, request.metadata);
+    expect(await world.storedRunsOf(request)).toEqual([]);
+  });
+});
 
 describe('the controller', () => {
   it("serves upstream's metrics, and all that its alerts need", async () => {
@@ -191,11 +238,11 @@ describe('the controller', () => {
     expect(await world.service.unservedAlertMetrics()).toEqual([]);
   });
 
-  it('was never refused a call, and touched nothing but requests on the remote', async () => {
+  it('was never refused a call, and touched nothing but requests and their Events on the remote', async () => {
     const remoteCalls = await world.remote.requests();
     const calls = [...remoteCalls, ...(await world.service.requests())];
     expect(calls.filter(({ status }) => status === 403)).toEqual([]);
-    expect([...new Set(remoteCalls.map(({ resource }) => resource))]).toEqual(['internalrequests']);
-    expect(await world.local.kubectl(['get', 'crds'])).not.toContain('internalrequests');
+    const others = remoteCalls.filter(({ resource }) => resource !== 'events');
+    expect([...new Set(others.map(({ resource }) => resource))]).toEqual(['internalrequests']);
   });
 });

@@ -17,7 +17,12 @@ it("the manual's install steps lead from two empty clusters to a result", async 
 
   for (const step of steps.slice(0, 3)) await sh(step);
   // There is no kubelet, so the sandbox runs the Deployment.
-  const values = { remoteKubeconfig: { secretName: 'hub' } };
-  await sandbox.clusters.private.install({ ...RELEASE, namespace: SERVICE_NAMESPACE, values });
+  const values = {
+    remoteKubeconfig: { secretName: 'hub' },
+    serviceNamespace: SERVICE_NAMESPACE,
+    allowedRevisions: ['main'],
+  };
+  await sandbox.clusters.private.install({ ...RELEASE, values });
   expect(await sh(steps[3])).toContain('{"result":"Success"}');
+  expect(await sandbox.clusters.private.kubectl(['get', 'crds'])).not.toContain('internalrequests');
 });

@@ -2,13 +2,12 @@ import { InternalRequest } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
 import { around, failAfterApplying, loseResponse, refuse } from '@keelson/servers';
 import { describe, expect, it } from 'vitest';
-import { takeoverScenarios } from './takeover.fixture.ts';
-import { conditionOf, held, SERVICE_NAMESPACE, soon, useWorld } from './world.fixture.ts';
+import { conditionOf, held, soon, useWorld } from './world.fixture.ts';
 
-// Without a Lease to wait out, a killed controller is back at once.
-const world = useWorld({ values: { leaderElection: { enabled: false } } });
+const world = useWorld();
 
 const createRun = { verb: 'create', resource: 'pipelineruns' };
+const startRun = { verb: 'patch', resource: 'pipelineruns' };
 const writeStatus = { verb: 'patch', subresource: 'status' };
 const allWrites = () => world.remote.proxy.writes.length + world.service.proxy.writes.length;
 const forceDelete = async ({ metadata }) => {
@@ -29,6 +28,8 @@ describe('a write that goes wrong', () => {
     ['the create is applied, and said to have failed', 'service', failAfterApplying(), createRun],
     ['the create meets a quota', 'service', refuse(403), createRun],
     ['the create is throttled', 'service', refuse(429, { retryAfterSeconds: 0 }), createRun],
+    ['the answer to the start is lost', 'service', loseResponse(), startRun],
+    ['the start is refused', 'service', refuse(500), startRun],
     ['the status is refused', 'remote', refuse(500), writeStatus],
     ['the delete is refused', 'service', refuse(500), { verb: 'delete' }],
   ])('runs the pipeline once when %s', async (_, side, fault, match) => {
@@ -56,10 +57,10 @@ describe('a write that goes wrong', () => {
   });
 
   it('keeps the results of a run that is pruned while the remote cluster is away', async () => {
+    const request = await world.submit({ params: held });
+    const { metadata } = await world.running(request);
     const outage = world.remote.proxy.inject(refuse(503), writeStatus, Infinity);
-    const request = await world.submit();
-    await soon(() => expect(world.runsOf(request)).toHaveLength(1));
-    const [{ metadata }] = world.runsOf(request);
+    world.tekton.finish(metadata);
     await world.local.waitFor(PipelineRun, metadata, ({ status }) => status?.completionTime);
     await world.local.delete(PipelineRun, metadata);
     const { hits } = outage;
@@ -84,6 +85,7 @@ describe('a write that goes wrong', () => {
     const writes = world.service.proxy.writes.filter(({ name }) => name === run.name);
     expect(writes.map(({ verb, status }) => `${verb} ${status}`)).toEqual([
       'create 201',
+      'patch 200',
       'patch 400',
       'delete 200',
     ]);
@@ -96,6 +98,93 @@ describe('a write that goes wrong', () => {
       reason: 'Failed',
       message: 'Failed: Tasks Completed: 1 (Failed: 1, Cancelled 0), Skipped: 0',
     });
+  });
+});
+
+describe('a pruner', () => {
+  async function killAfter(write, spec) {
+    const killed = new Promise((resolve) => {
+      const after = () => world.service.kill().then(resolve);
+      world.service.proxy.inject(around({ after }), write);
+    });
+    const request = await world.submit(spec);
+    await killed;
+    const [{ metadata }] = await world.storedRunsOf(request);
+    return { request, run: metadata };
+  }
+
+  it('takes nothing that has run, if the controller dies just after the create', async () => {
+    const { request, run } = await killAfter(createRun);
+    const { status } = await world.local.waitFor(PipelineRun, run, conditionOf);
+    expect(status).toEqual({
+      conditions: [expect.objectContaining({ reason: 'PipelineRunPending' })],
+    });
+    await world.local.delete(PipelineRun, run);
+    await world.service.start();
+    await expectOneSuccess(request);
+  });
+
+  it('causes no second run, if the controller dies just after the start', async () => {
+    const { request, run } = await killAfter(startRun);
+    await world.local.waitFor(PipelineRun, run, ({ status }) => status?.completionTime);
+    await world.local.delete(PipelineRun, run);
+    await world.service.start();
+    expect(conditionOf(await world.settled(request)).reason).toBe('Failed');
+    expect(world.runsOf(request)).toHaveLength(1);
+  });
+});
+
+describe('a former leader whose write lands late', () => {
+  /** Holds one write in the proxy, while a second process takes the request over. */
+  async function overtake(write) {
+    let land;
+    const isHeld = new Promise((resolve) => {
+      const before = () => new Promise((release) => resolve((land = release)));
+      world.service.proxy.inject(around({ before }), write);
+    });
+    const request = await world.submit({ params: held });
+    await isHeld;
+    const successor = await world.service.addReplica();
+    const { metadata: run } = await world.running(request);
+    const statuses = (verb) =>
+      world.service.proxy.writes
+        .filter((call) => call.name === run.name && call.verb === verb)
+        .map(({ status }) => status);
+    return { request, run, successor, land, statuses };
+  }
+
+  it.each([
+    ['has ended', true],
+    ['still says Running', false],
+  ])('starts no task with its create, when the run is gone and the request %s', async (_, ends) => {
+    const { request, run, successor, land, statuses } = await overtake(createRun);
+    if (!ends) await successor.kill();
+    world.tekton.finish(run);
+    if (ends) await world.settled(request).then(() => successor.kill());
+    else {
+      await world.local.waitFor(PipelineRun, run, ({ status }) => status.completionTime);
+      await world.local.delete(PipelineRun, run);
+    }
+
+    land();
+    await soon(() => expect(statuses('create')).toEqual([201, 201]));
+    await world.local.waitForDeletion(PipelineRun, run);
+    await expectOneSuccess(request);
+  });
+
+  it('does not undo a cancellation with its start', async ({ onTestFinished }) => {
+    const { request, run, successor, land, statuses } = await overtake(startRun);
+    const resume = world.tekton.pause();
+    onTestFinished(resume);
+    await world.hub.delete(InternalRequest, request.metadata);
+    await world.local.waitFor(PipelineRun, run, ({ spec }) => spec.status === 'Cancelled');
+    await successor.kill();
+
+    land();
+    await soon(() => expect(statuses('patch')).toContain(422));
+    expect((await world.local.get(PipelineRun, run)).spec.status).toBe('Cancelled');
+    resume();
+    await world.hub.waitForDeletion(InternalRequest, request.metadata);
   });
 });
 
@@ -136,15 +225,18 @@ describe('after a time away', () => {
     await world.service.stop();
     const requests = await Promise.all(
       Array.from({ length: 30 }, (_, n) =>
-        world.submit({ params: { standInResults: `{"n":"${n}"}` } }, { namespace, name: `r${n}` }),
+        world.submit(
+          { params: { standInResults: `{"result":"${n}"}` } },
+          { namespace, name: `r${n}` },
+        ),
       ),
     );
     for (const [side, moment, match] of [
-      ['remote', 'after', { verb: 'patch', subresource: '' }],
       ['service', 'after', createRun],
+      ['remote', 'after', { verb: 'patch', subresource: '' }],
       ['remote', 'before', writeStatus],
       ['remote', 'after', writeStatus],
-      ['service', 'before', { verb: 'delete' }],
+      ['service', 'after', startRun],
       ['service', 'after', { verb: 'delete' }],
     ]) {
       const killed = new Promise((resolve) => {
@@ -157,17 +249,18 @@ describe('after a time away', () => {
     await world.service.start();
 
     for (const [n, request] of requests.entries()) {
-      expect((await world.settled(request)).status.results).toEqual({ n: String(n) });
+      expect((await world.settled(request)).status.results).toEqual({ result: String(n) });
       expect(world.runsOf(request)).toHaveLength(1);
+      expect(await world.storedRunsOf(request)).toEqual([]);
     }
-    expect(await world.local.list(PipelineRun, { namespace: SERVICE_NAMESPACE })).toEqual([]);
   });
 
   it('writes nothing for finished or running requests after a restart', async () => {
     const namespace = await world.hub.createNamespace('debug');
     await world.configure({ allowList: [namespace], debug: true });
     await world.settled(await world.submit({}, { namespace, name: 'kept' }));
-    await world.running(await world.submit({ params: held }, { namespace }));
+    const running = await world.submit({ params: held }, { namespace });
+    const run = await world.running(running);
     await world.service.stop();
     const before = allWrites();
     await world.service.start();
@@ -178,28 +271,10 @@ describe('after a time away', () => {
     });
     await world.service.stop();
     expect(allWrites()).toBe(before);
+
     await world.configure();
+    await world.service.start();
+    world.tekton.finish(run.metadata);
+    await world.settled(running);
   });
 });
-
-describe('--remote-cluster-qps', () => {
-  it('spaces out the calls to the remote cluster', async ({ onTestFinished }) => {
-    const qps = 4;
-    await world.service.deploy({ extraArgs: [`--remote-cluster-qps=${qps}`] });
-    onTestFinished(() => world.service.deploy({ extraArgs: [] }));
-    await world.service.restart();
-    const namespace = await world.hub.createNamespace('tenant');
-    const beganMs = performance.now();
-    const requests = await Promise.all(
-      ['a', 'b', 'c', 'd'].map((name) => world.submit({}, { namespace, name })),
-    );
-    await Promise.all(requests.map(expectOneSuccess));
-
-    // A lower bound, which a slow machine can only make easier to meet.
-    const calls = world.remote.proxy.requests.filter((call) => call.namespace === namespace);
-    expect(calls.length).toBeGreaterThanOrEqual(12);
-    expect(performance.now() - beganMs).toBeGreaterThan(((calls.length - 1) * 1000) / qps);
-  });
-});
-
-describe('moving over from upstream, and back', () => takeoverScenarios(world));

@@ -3,7 +3,7 @@ import { PipelineRun } from '@keelson/api-tekton';
 import { keyOf, refOf } from '@keelson/kube';
 import { builtService, installRemoteSide } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
-import { useSandbox } from '@keelson/sandbox/testing';
+import { sharedSandbox } from '@keelson/sandbox/testing';
 import { vi } from 'vitest';
 
 export const RELEASE = builtService('internalrequest-controller');
@@ -11,7 +11,7 @@ export const SERVICE_NAMESPACE = 'internal-services';
 export const FINALIZER = 'internal-services.appstudio.openshift.io/pipelinerun-cleanup';
 export const CATALOG = 'https://git.example.com/release/catalog.git';
 export const CONFIG = { namespace: SERVICE_NAMESPACE, name: 'config' };
-const allowList = ['tenant', ...Array.from({ length: 80 }, (_, n) => `tenant-${n}`)];
+const allowList = ['tenant', 'platform', ...Array.from({ length: 300 }, (_, n) => `tenant-${n}`)];
 
 /** Parameters for a run that lasts until `finish` is called. */
 export const held = { standInSeconds: '3000' };
@@ -22,7 +22,7 @@ export function pipeline(resolver, params) {
 }
 
 export const git = (params = {}) =>
-  pipeline('git', { url: CATALOG, revision: 'main', pathInRepo: 'ci/sign.yaml', ...params });
+  pipeline('git', { url: CATALOG, revision: 'main', pathInRepo: 'pipelines/sign.yaml', ...params });
 
 /** Waits until the expectations in `check` hold. */
 export const soon = (check) => vi.waitFor(check, { timeout: 60_000 });
@@ -62,45 +62,39 @@ export function clientOf(remote, local, tekton) {
     /** Waits until the controller has nothing more to do for the request. */
     settled: (request) =>
       waitFor(request, (it) => isCompleted(it) && !it.metadata.finalizers?.includes(FINALIZER)),
-    /** Every run that there has ever been for a request of this name. */
+    /** Every run that has ever started for a request of this name. */
     runsOf: (request) => tekton.runs().filter(isFor(request)),
     storedRunsOf,
   };
 }
 
+const clusters = {
+  hub: { crds: [{ upstream: 'konflux/internalrequests.yaml' }] },
+  local: { crds: [tektonCrds, { upstream: 'konflux/internalservicesconfigs.yaml' }] },
+};
+
 /**
- * Requests on `hub`, and the controller with the Tekton stand-in on `local`, each side installed
- * from the chart. Both connections go through a fault proxy.
+ * Requests on `hub`, and the controller with Tekton on `local`, each side installed from the chart.
+ * Both connections go through a fault proxy.
  */
-export function useWorld({ values = {}, nats = false, upstreamCrds = true } = {}) {
-  const konflux = (file) => (upstreamCrds ? [{ upstream: `konflux/${file}.yaml` }] : []);
-  const clusters = {
-    hub: { crds: konflux('internalrequests') },
-    local: { crds: [tektonCrds, ...konflux('internalservicesconfigs')] },
-  };
-  return useSandbox({ clusters, nats }, async (world) => {
-    const { hub, local } = world;
-    const namespace = SERVICE_NAMESPACE;
-    const { acceptCallsFrom } = values;
-    const [tekton, side] = await Promise.all([
-      startTekton(local),
-      installRemoteSide({ remote: hub, local }, { namespace, acceptCallsFrom, proxy: true }),
-    ]);
-    const service = await local.install({
-      ...RELEASE,
-      namespace,
-      values: { ...side.values, ...values },
-      proxy: true,
+export const useWorld = sharedSandbox({ clusters, nats: true }, async (world) => {
+  const { hub, local } = world;
+  const namespace = SERVICE_NAMESPACE;
+  const [tekton, side] = await Promise.all([
+    startTekton(local),
+    installRemoteSide({ remote: hub, local }, { namespace, acceptCallsFrom: ['hub'], proxy: true }),
+  ]);
+  // Without a Lease to wait out, a killed controller is back at once.
+  const values = { ...side.values, allowedRevisions: ['main'], leaderElection: { enabled: false } };
+  const service = await local.install({ ...RELEASE, namespace, values, proxy: true });
+  const configure = (spec = {}) =>
+    local.apply({
+      apiVersion: InternalServicesConfig.apiVersion,
+      kind: InternalServicesConfig.kind,
+      metadata: CONFIG,
+      spec: { allowList, allowedGitResolverURLs: [CATALOG], ...spec },
     });
-    const configure = (spec = {}) =>
-      local.apply({
-        apiVersion: InternalServicesConfig.apiVersion,
-        kind: InternalServicesConfig.kind,
-        metadata: CONFIG,
-        spec: { allowList, ...spec },
-      });
-    await configure();
-    const client = clientOf(hub, local, tekton);
-    Object.assign(world, { tekton, service, remote: side.identity, configure, ...client });
-  });
-}
+  await configure();
+  const client = clientOf(hub, local, tekton);
+  Object.assign(world, { tekton, service, remote: side.identity, configure, ...client });
+});

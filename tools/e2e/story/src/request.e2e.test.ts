@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, it } from 'vitest';
 import { keelson } from './story.fixture.ts';
 
 const CONTROLLER = 'internalrequest-controller';
+const CATALOG = 'https://git.example.com/release/catalog.git';
 let sandbox, cluster, tekton;
 
 beforeAll(async () => {
@@ -17,7 +18,7 @@ beforeAll(async () => {
   await cluster.ensureNamespace('platform');
   const service = await cluster.install({
     ...builtService(CONTROLLER),
-    values: { acceptCallsFrom: ['hub'] },
+    values: { acceptCallsFrom: ['hub'], allowedRevisions: ['main'] },
   });
   await cluster.applyFile(`docs/examples/${CONTROLLER}/config.yaml`, service.release);
   await cluster.until('the controller answers on the bus', async () =>
@@ -33,15 +34,18 @@ function request(way: string, ...args: string[]) {
     KEELSON_CLUSTER_NAME: 'hub',
   };
   const route = way === 'NATS' ? ['--to-cluster=private'] : [];
-  return keelson(['request', 'sign', '-n', 'platform', ...route, ...args], env);
+  return keelson(
+    ['request', 'pipelines/sign.yaml', `--git-url=${CATALOG}`, '-n', 'platform', ...route, ...args],
+    env,
+  );
 }
 
 describe.concurrent.for(['Kubernetes', 'NATS'])('keelson request, through %s,', (way) => {
   it('prints the results, and runs one key once', async ({ expect }) => {
-    const args = ['--key', way, '-l', `way=${way}`, '-p', 'standInResults={"digest":"sha256:1"}'];
+    const args = ['--key', way, '-l', `way=${way}`, '-p', 'standInResults={"result":"sha256:1"}'];
     const outcomes = await Promise.all([request(way, ...args), request(way, ...args)]);
     for (const outcome of outcomes)
-      expect(outcome).toMatchObject({ code: 0, stdout: 'digest=sha256:1\n' });
+      expect(outcome).toMatchObject({ code: 0, stdout: 'result=sha256:1\n' });
     expect(tekton.runs().filter(({ metadata }) => metadata.labels.way === way)).toHaveLength(1);
     expect(await request(way, '--key', way)).toMatchObject({
       code: 1,
@@ -56,7 +60,7 @@ describe.concurrent.for(['Kubernetes', 'NATS'])('keelson request, through %s,', 
       request(way, '-p', 'standInFailure=No key'),
       request(way, '-n', 'default'),
     ]);
-    expect(failed).toMatchObject({ code: 21, stderr: expect.stringContaining('No key') });
+    expect(failed).toMatchObject({ code: 21, stderr: expect.stringContaining('step-sign') });
     expect(rejected).toMatchObject({ code: 21, stderr: expect.stringContaining('was rejected') });
   });
 

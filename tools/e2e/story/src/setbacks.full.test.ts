@@ -27,7 +27,7 @@ it('a failed preflight changes no cluster, and going back needs no new run', asy
     type: 'Stalled',
     reason: 'PreflightFailed',
   });
-  expect(JSON.stringify(stalled.status.conditions)).toContain('The signature is wrong');
+  expect(JSON.stringify(stalled.status.conditions)).toContain('step-approve');
   expect(stalled.status.clusters.map(({ revision }) => revision)).toEqual([
     good.status.revision,
     good.status.revision,

@@ -1,7 +1,21 @@
-import { PipelineRun, type PipelineRunStatus, TaskRun } from '@keelson/api-tekton';
-import { keyOf, type Stored, timestamp } from '@keelson/kube';
+import { canonicalDuration, durationMs } from '@keelson/api-schema';
+import {
+  PipelineRun,
+  type PipelineRunSpec,
+  type PipelineRunStatus,
+  TaskRun,
+} from '@keelson/api-tekton';
+import { keyOf, type Kind, type Stored, timestamp } from '@keelson/kube';
 import type { SandboxCluster } from '../../cluster.ts';
+import { resolve } from './resolution.ts';
 import { type Script, scriptOf } from './script.ts';
+
+const ServiceAccount: Kind = {
+  apiVersion: 'v1',
+  kind: 'ServiceAccount',
+  plural: 'serviceaccounts',
+  namespaced: true,
+};
 
 interface Verdict {
   status: 'True' | 'False' | 'Unknown';
@@ -9,121 +23,130 @@ interface Verdict {
   message: string;
 }
 
-/** One PipelineRun on its way through the states that Tekton's controller reports. */
+interface Task {
+  readonly name: string;
+  readonly ref: { namespace: string; name: string };
+  readonly script: Script;
+}
+
+/** One PipelineRun that is no longer pending, on its way through the states that Tekton reports. */
 export class Execution {
   readonly #cluster: SandboxCluster;
   readonly #run: Stored<PipelineRun>;
-  readonly #script: Script;
   readonly #startedAt = Date.now();
-  #finishesAt: number;
-  #cancelledAt: number | undefined;
-  #stage: 'new' | 'running' | 'done' = 'new';
+  #task: Task | undefined;
+  #done = false;
 
   constructor(cluster: SandboxCluster, run: Stored<PipelineRun>) {
     this.#cluster = cluster;
     this.#run = run;
-    this.#script = scriptOf(run);
-    this.#finishesAt = this.#startedAt + this.#script.takesMs;
-  }
-
-  hurry(): void {
-    this.#finishesAt = Date.now();
   }
 
   /** Takes every step that is due. Returns the milliseconds until the next, if there is one. */
-  async advance(latest: PipelineRun): Promise<number | undefined> {
-    if (this.#stage === 'new') await this.#start();
-    if (this.#stage === 'done') return undefined;
+  async advance(latest: PipelineRun, hurried: boolean): Promise<number | undefined> {
+    if (this.#done) return undefined;
+    const waitMs = await this.#step(latest, hurried);
+    this.#done = waitMs === undefined;
+    return waitMs;
+  }
 
-    if (latest.spec?.status === 'Cancelled') this.#cancelledAt ??= Date.now();
-    const timesOutAt = this.#startedAt + this.#script.timeoutMs;
-    const dueAt =
-      this.#cancelledAt === undefined
-        ? Math.min(this.#finishesAt, timesOutAt)
-        : this.#cancelledAt + this.#script.stopsInMs;
-    if (Date.now() < dueAt) return Math.max(1, dueAt - Date.now());
+  async #step({ spec }: PipelineRun, hurried: boolean): Promise<number | undefined> {
+    const subject = `PipelineRun "${this.#run.metadata.name}"`;
+    if (spec?.status === 'Cancelled') {
+      await this.#interrupt('Cancelled', `${subject} was cancelled`);
+      return undefined;
+    }
+    const task = (this.#task ??= await this.#start());
+    if (!task) return undefined;
 
-    if (this.#cancelledAt !== undefined) await this.#cancel();
-    else if (timesOutAt < this.#finishesAt) await this.#timeOut();
-    else await this.#complete();
-    this.#stage = 'done';
+    const limit = limitOf(spec?.timeouts);
+    const timesOutAt = this.#startedAt + limit.ms;
+    const endsAt = this.#startedAt + (hurried ? 0 : task.script.takesMs);
+    const waitMs = Math.min(endsAt, timesOutAt) - Date.now();
+    if (waitMs > 0) return waitMs;
+
+    if (endsAt <= timesOutAt) await this.#complete(task);
+    else await this.#interrupt('PipelineRunTimeout', `${subject} ${limit.complaint}`);
     return undefined;
   }
 
-  get #taskRun(): { namespace: string; name: string } {
-    const { namespace, name } = this.#run.metadata;
-    return { namespace, name: `${name}-${this.#script.task}` };
-  }
-
-  async #start(): Promise<void> {
-    const { error, task } = this.#script;
-    const { name, uid, labels } = this.#run.metadata;
+  /** Gives no task if the run has failed already. */
+  async #start(): Promise<Task | undefined> {
+    const { namespace, name, uid, labels } = this.#run.metadata;
     const message = `PipelineRun ${keyOf(this.#run)} awaiting remote resource`;
     await this.#report({ status: 'Unknown', reason: 'ResolvingPipelineRef', message });
-    if (error) {
-      await this.#report({ status: 'False', ...error });
-      this.#stage = 'done';
-      return;
+    const pipeline = resolve(this.#run);
+    if (typeof pipeline === 'string') {
+      const message = `Error retrieving pipeline for pipelinerun ${keyOf(this.#run)}: ${pipeline}`;
+      await this.#report({ status: 'False', reason: 'CouldntGetPipeline', message });
+      return undefined;
     }
 
-    const ownLabels = { 'tekton.dev/pipelineRun': name, 'tekton.dev/pipelineTask': task };
+    const ref = { namespace, name: `${name}-${pipeline.name}` };
+    const task = { name: pipeline.name, ref, script: scriptOf(pipeline, this.#run.spec?.params) };
+    const serviceAccountName = this.#run.spec?.taskRunTemplate?.serviceAccountName ?? 'default';
+    const ownLabels = { 'tekton.dev/pipelineRun': name, 'tekton.dev/pipelineTask': task.name };
     const owner = { apiVersion: 'tekton.dev/v1', kind: 'PipelineRun', name, uid, controller: true };
-    const taskRun: TaskRun = {
+    const { apiVersion, kind } = await this.#cluster.apply<TaskRun>({
       apiVersion: 'tekton.dev/v1',
       kind: 'TaskRun',
-      metadata: { ...this.#taskRun, labels: { ...labels, ...ownLabels }, ownerReferences: [owner] },
-      spec: {
-        serviceAccountName: this.#run.spec?.taskRunTemplate?.serviceAccountName ?? 'default',
-      },
-    };
-    await this.#cluster.apply(taskRun);
-    const { apiVersion, kind, metadata } = taskRun;
+      metadata: { ...ref, labels: { ...labels, ...ownLabels }, ownerReferences: [owner] },
+      spec: { serviceAccountName },
+    });
     await this.#report(
       {
         status: 'Unknown',
         reason: 'Running',
         message: 'Tasks Completed: 0 (Failed: 0, Cancelled 0), Incomplete: 1, Skipped: 0',
       },
-      { childReferences: [{ apiVersion, kind, name: metadata.name, pipelineTaskName: task }] },
+      { childReferences: [{ apiVersion, kind, name: ref.name, pipelineTaskName: task.name }] },
     );
-    this.#stage = 'running';
+
+    // On a whole cluster every namespace has the account `default`.
+    const account = { namespace, name: serviceAccountName };
+    if (account.name === 'default' || (await this.#cluster.get(ServiceAccount, account)))
+      return task;
+    await this.#end(task, {
+      status: 'False',
+      reason: 'PodCreationFailed',
+      message: `failed to create task run pod "${ref.name}": translating TaskSpec to Pod: serviceaccounts "${account.name}" not found. Maybe invalid TaskSpec`,
+    });
+    return undefined;
+  }
+
+  /** Tekton tells of a step's exit code, and never of what it printed. */
+  #complete(task: Task): Promise<void> {
+    const { exitCode, results } = task.script;
+    const failure = `"step-${task.name}" exited with code ${exitCode}: Error`;
+    const verdict: Verdict =
+      exitCode === 0
+        ? { status: 'True', reason: 'Succeeded', message: 'All Steps have completed executing' }
+        : { status: 'False', reason: 'StepFailed', message: failure };
+    return this.#end(task, verdict, results.length > 0 ? { results } : {});
   }
 
   /** A failed run's own message is only a count. The cause is on the TaskRun. */
-  async #complete(): Promise<void> {
-    const { failure, results } = this.#script;
-    const outcome =
-      failure === undefined
-        ? ({ status: 'True', reason: 'Succeeded' } as const)
-        : ({ status: 'False', reason: 'Failed' } as const);
-    const message = `Tasks Completed: 1 (Failed: ${failure === undefined ? 0 : 1}, Cancelled 0), Skipped: 0`;
-    await this.#reportTask({
-      ...outcome,
-      message: failure ?? 'All Steps have completed executing',
+  async #end(task: Task, verdict: Verdict, more: PipelineRunStatus = {}): Promise<void> {
+    const failed = verdict.status === 'False';
+    const message = `Tasks Completed: 1 (Failed: ${failed ? 1 : 0}, Cancelled 0), Skipped: 0`;
+    await this.#reportTask(task, verdict);
+    await this.#report({ ...verdict, reason: failed ? 'Failed' : 'Succeeded', message }, more);
+  }
+
+  /** Tekton says that the run has ended before it has stopped the task. */
+  async #interrupt(reason: string, message: string): Promise<void> {
+    await this.#report({ status: 'False', reason, message });
+    if (!this.#task) return;
+    await this.#reportTask(this.#task, {
+      status: 'False',
+      reason: 'TaskRunCancelled',
+      message: `TaskRun "${this.#task.ref.name}" was cancelled.`,
     });
-    await this.#report({ ...outcome, message }, results.length > 0 ? { results } : {});
   }
 
-  async #cancel(): Promise<void> {
-    const message = `PipelineRun "${this.#run.metadata.name}" was cancelled`;
-    await this.#interrupt({ status: 'False', reason: 'Cancelled', message });
-  }
-
-  async #timeOut(): Promise<void> {
-    const limit = this.#run.spec?.timeouts?.pipeline ?? '1h0m0s';
-    const message = `PipelineRun "${this.#run.metadata.name}" failed to finish within "${limit}"`;
-    await this.#interrupt({ status: 'False', reason: 'PipelineRunTimeout', message });
-  }
-
-  async #interrupt(verdict: Verdict): Promise<void> {
-    const message = `TaskRun "${this.#taskRun.name}" was cancelled.`;
-    await this.#reportTask({ status: 'False', reason: 'TaskRunCancelled', message });
-    await this.#report(verdict);
-  }
-
-  async #reportTask(verdict: Verdict): Promise<void> {
-    await this.#cluster.patchStatus(TaskRun, this.#taskRun, {
-      podName: `${this.#taskRun.name}-pod`,
+  async #reportTask({ ref }: Task, verdict: Verdict): Promise<void> {
+    await this.#cluster.patchStatus(TaskRun, ref, {
+      podName: `${ref.name}-pod`,
       conditions: [{ type: 'Succeeded', ...verdict, lastTransitionTime: timestamp() }],
     });
   }
@@ -136,4 +159,23 @@ export class Execution {
       ...more,
     });
   }
+}
+
+/** The catalog's pipelines have no finally tasks, so the tasks' limit ends the run too. */
+function limitOf({ pipeline = '1h', tasks, finally: last }: PipelineRunSpec['timeouts'] = {}): {
+  ms: number;
+  complaint: string;
+} {
+  const [wholeMs = 0, lastMs = 0] = [pipeline, last ?? '0'].map(durationMs);
+  const own = tasks ?? (wholeMs > 0 && lastMs > 0 ? `${wholeMs - lastMs}ms` : '0');
+  const tasksMs = durationMs(own) ?? 0;
+  return tasksMs > 0 && tasksMs !== wholeMs
+    ? {
+        ms: tasksMs,
+        complaint: `failed due to tasks failed to finish within "${canonicalDuration(own) ?? own}"`,
+      }
+    : {
+        ms: wholeMs || Infinity,
+        complaint: `failed to finish within "${canonicalDuration(pipeline) ?? pipeline}"`,
+      };
 }

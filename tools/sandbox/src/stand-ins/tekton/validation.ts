@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { canonicalDuration, durationMs } from '@keelson/api-schema';
 import type { Param, PipelineRun, PipelineRunSpec } from '@keelson/api-tekton';
-import { isDone } from './script.ts';
 
 const RESULT_REFERENCE = /\$\(((?:tasks|finally)\.[\w-]+\.results\.[^()\s]+)\)/g;
+
+export function isDone({ status }: PipelineRun): boolean {
+  return status?.conditions?.some((condition) => condition.status !== 'Unknown') ?? false;
+}
 
 /** What Tekton's admission webhook would object to. `previous` is given for an update. */
 export function objectionsTo(run: PipelineRun, previous?: PipelineRun): string[] {
@@ -16,6 +19,11 @@ export function objectionsTo(run: PipelineRun, previous?: PipelineRun): string[]
   ];
   if (run.metadata.name.length > 63) {
     objections.push('Invalid resource name: length must be no more than 63 characters');
+  }
+  if (run.spec?.status === 'PipelineRunPending' && run.status?.startTime) {
+    objections.push(
+      'invalid value: PipelineRun cannot be Pending after it is started: spec.status',
+    );
   }
   if (pipelineRef && !pipelineRef.name && !pipelineRef.resolver) {
     objections.push('missing field(s): spec.pipelineRef.resolver');

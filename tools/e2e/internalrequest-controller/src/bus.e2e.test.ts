@@ -2,11 +2,12 @@ import { InternalRequest } from '@keelson/api-konflux';
 import { runPipeline } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
 import { statesIn } from '@keelson/sandbox/testing';
-import { expect, it } from 'vitest';
-import { git, held, soon } from './world.fixture.ts';
+import { describe, expect, it } from 'vitest';
+import { git, held, soon, useWorld } from './world.fixture.ts';
 
-/** Needs a world with NATS that accepts calls from `hub`. */
-export function busScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('over the bus, the controller', () => {
   async function callerOn(clusterName, prefix = 'tenant') {
     const bus = await connectPeer(world.hub, clusterName);
     const namespace = await world.hub.createNamespace(prefix);
@@ -42,6 +43,18 @@ export function busScenarios(world) {
     expect(await world.hub.list(InternalRequest, { namespace })).toEqual([]);
   });
 
+  it("does not pass another spec's success off as the caller's", async () => {
+    const { call, namespace } = await callerOn('hub');
+    const { name } = await call({ params: held });
+    await world.hub.delete(InternalRequest, { namespace, name });
+    await world.hub.waitForDeletion(InternalRequest, { namespace, name });
+    await world.settled(await world.submit({}, { namespace, name }));
+    expect(await call({ params: held, started: true })).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringContaining('with another spec'),
+    });
+  });
+
   it('holds a call to the allow list', async () => {
     const { call } = await callerOn('hub', 'stranger');
     await soon(async () => expect(await call()).toMatchObject({ phase: 'Rejected' }));
@@ -69,7 +82,7 @@ export function busScenarios(world) {
   });
 
   it('announces each state, with no parameter or result in it', async () => {
-    const params = { ...held, standInFailure: 'hunter2', standInResults: '{"token":"hunter2"}' };
+    const params = { ...held, standInFailure: 'hunter2', standInResults: '{"result":"hunter2"}' };
     const request = await world.submit({ params });
     const states = await statesIn(world.hub, request.metadata.namespace);
 
@@ -82,4 +95,4 @@ export function busScenarios(world) {
     await soon(() => expect(states.at(-1).deleted).toBe(true));
     expect(JSON.stringify(states)).not.toContain('hunter2');
   });
-}
+});

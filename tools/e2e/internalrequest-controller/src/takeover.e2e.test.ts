@@ -1,24 +1,8 @@
 import { InternalRequest } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
-import { keyOf, microTimestamp, timestamp } from '@keelson/kube';
-import { freePort } from '@keelson/servers';
-import { expect, it } from 'vitest';
-import {
-  conditionOf,
-  FINALIZER,
-  git,
-  held,
-  RELEASE,
-  SERVICE_NAMESPACE,
-  soon,
-} from './world.fixture.ts';
-
-const Lease = {
-  apiVersion: 'coordination.k8s.io/v1',
-  kind: 'Lease',
-  plural: 'leases',
-  namespaced: true,
-};
+import { keyOf, timestamp } from '@keelson/kube';
+import { describe, expect, it } from 'vitest';
+import { conditionOf, FINALIZER, git, held, SERVICE_NAMESPACE, useWorld } from './world.fixture.ts';
 
 const upstreamLabelsOf = ({ metadata }) => ({
   'internal-services.appstudio.openshift.io/name': metadata.name,
@@ -31,8 +15,10 @@ const upstreamAnnotationsOf = (request) => ({
   'operator-sdk/primary-resource-type': 'InternalRequest.appstudio.redhat.com',
 });
 
-/** Upstream is not run here: these write what it leaves behind. They stop the world's service. */
-export function takeoverScenarios(world) {
+const world = useWorld();
+
+// Upstream is not run here: these write what it leaves behind.
+describe('moving over from upstream, and back', () => {
   async function upstreamRun(request, params = {}) {
     return world.local.create({
       apiVersion: 'tekton.dev/v1',
@@ -103,10 +89,10 @@ export function takeoverScenarios(world) {
     expect(conditionOf(await world.settled(tracked)).reason).toBe('Failed');
     await world.hub.waitForDeletion(InternalRequest, deleted.metadata);
     expect((await world.local.get(PipelineRun, victim.metadata)).spec).toEqual(victim.spec);
+    await world.local.delete(PipelineRun, victim.metadata);
   });
 
   it('leaves runs in flight where upstream looks for them, and takes them up again', async () => {
-    await world.service.restart();
     const requests = await Promise.all([1, 2].map(() => world.submit({ params: held })));
     const runs = await Promise.all(requests.map(world.running));
     await world.service.stop();
@@ -142,41 +128,4 @@ export function takeoverScenarios(world) {
       expect(world.runsOf(request)).toHaveLength(1);
     }
   });
-
-  it("starts with upstream's arguments, and stands by while upstream holds its Lease", async () => {
-    await world.service.stop();
-    const ref = { namespace: SERVICE_NAMESPACE, name: 'b548bb9d.redhat.com' };
-    const spec = {
-      holderIdentity: 'upstream',
-      leaseDurationSeconds: 3600,
-      renewTime: microTimestamp(),
-    };
-    await world.local.apply({ apiVersion: Lease.apiVersion, kind: 'Lease', metadata: ref, spec });
-    const request = await world.submit();
-    const account = { namespace: SERVICE_NAMESPACE, serviceAccount: 'internalrequest-controller' };
-    await world.service.deploy({ leaderElection: { enabled: true } });
-    const local = await world.local.connectAs({ ...account, proxy: true });
-    const args = `-remote-cluster-config-file ${world.remote.kubeconfigFile} --leader-elect
-      --metrics-bind-address=0 -health-probe-bind-address=127.0.0.1:${await freePort()}
-      --zap-devel=false -zap-encoder json --zap-log-level=2 --zap-stacktrace-level=error
-      --zap-time-encoding=iso8601`;
-    const ours = world.sandbox.servers.spawn({
-      name: 'drop-in',
-      command: process.execPath,
-      args: [RELEASE.bundle, ...args.split(/\s+/)],
-      env: { SERVICE_NAMESPACE, KUBECONFIG: local.kubeconfigFile },
-    });
-
-    const leaseReads = () => local.proxy.requests.filter(({ name }) => name === ref.name);
-    await ours.waitFor('it has looked at the Lease twice', () => leaseReads().length >= 2);
-    expect((await world.current(request)).metadata).toEqual(request.metadata);
-    expect(local.proxy.writes).toEqual([]);
-
-    await world.local.patch(Lease, ref, { spec: { holderIdentity: '' } });
-    expect(conditionOf(await world.settled(request)).reason).toBe('Succeeded');
-    await soon(() => expect(ours.log()).toContain('"level":"debug"'));
-    await ours.stop();
-    // On the way back, upstream need not wait for the Lease to expire.
-    expect((await world.local.get(Lease, ref)).spec.holderIdentity ?? '').toBe('');
-  });
-}
+});

@@ -1,18 +1,29 @@
 import { InternalServicesConfig } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
-import { expect, it } from 'vitest';
-import { CATALOG, conditionOf, CONFIG, git, held, soon } from './world.fixture.ts';
+import { describe, expect, it } from 'vitest';
+import { conditionOf, CONFIG, held, soon, useWorld } from './world.fixture.ts';
 
-/** These change the one config, so nothing may run beside them. */
-export function configScenarios(world) {
-  it('limits git URLs from the moment that it is changed', async ({ onTestFinished }) => {
+const world = useWorld();
+
+// These change the one config, so nothing may run beside them.
+describe('the config', () => {
+  it('allows no repository until it lists one, and any once it lists *', async ({
+    onTestFinished,
+  }) => {
     onTestFinished(() => world.configure());
-    await world.configure({ allowedGitResolverURLs: [CATALOG] });
-    await soon(() => expect(world.service.logs()).toContain('set --allowed-resolver'));
-    const request = await world.submit({ pipeline: git({ url: 'https://git.example.com/fork' }) });
-    expect(conditionOf(await world.settled(request)).message).toMatch(
-      /fork.*not permitted.*catalog/,
+    const logged = world.service.logs().length;
+    await world.configure({ allowedGitResolverURLs: undefined });
+    await soon(() =>
+      expect(world.service.logs().slice(logged)).toContain(
+        'until you fill spec.allowedGitResolverURLs',
+      ),
     );
+    expect(conditionOf(await world.settled(await world.submit()))).toMatchObject({
+      reason: 'Rejected',
+      message: expect.stringMatching(/None is yet: .* spec.allowedGitResolverURLs/),
+    });
+    await world.configure({ allowedGitResolverURLs: ['*'] });
+    expect(conditionOf(await world.settled(await world.submit())).reason).toBe('Succeeded');
   });
 
   it('may be removed in mid-run without the loss of a result', async ({ onTestFinished }) => {
@@ -45,4 +56,4 @@ export function configScenarios(world) {
     await world.configure();
     await world.local.waitForDeletion(PipelineRun, run.metadata);
   });
-}
+});
