@@ -124,7 +124,7 @@ crds:
 rbac:
   # Create the roles and bindings.
   create: true
-  # Add the service's kinds to the built-in view, edit and admin roles.
+  # Create roles for people, and add them to the built-in view, edit and admin roles. The role that writes WorkBundles is added to none.
   aggregate: true
 
 serviceAccount:

@@ -13,7 +13,7 @@
     severity: warning
   annotations:
     summary: WorkBundle {{ $labels.bundle_namespace }}/{{ $labels.bundle }} has been rolling out for six hours.
-    description: Without a progressDeadline, a cluster that never turns healthy holds it for ever.
+    description: It may be suspended, or wait for an offline canary, a preflight or an upgrade check. `kubectl get workbundles -o wide` says which.
 - alert: KeelsonBundleClustersDeferred
   expr: max by (bundle_namespace, bundle) (keelson_work_distributor_bundle_clusters{$scope,state="deferred"}) > 0
   for: 24h

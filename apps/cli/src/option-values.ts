@@ -9,6 +9,11 @@ export function parseDurationMs(text: string): number {
   throw new InvalidArgumentError('Write a duration such as 30s or 1h30m, of at most 596h.');
 }
 
+/** For an option that is repeated. */
+export function collect(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
+
 /** For an option that is repeated, or holds several values between commas. */
 export function collectList(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...text.split(',').map((item) => item.trim())];

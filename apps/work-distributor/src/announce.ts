@@ -1,7 +1,18 @@
 import type { ClusterStatus, WorkBundle } from '@keelson/api-keelson';
-import type { Description } from '@keelson/bus';
+import type { ClusterState, Description, Health } from '@keelson/bus';
 import { findCondition, isConditionTrue } from '@keelson/kube';
-import { GATE_NOT_READY, GATE_UNREACHABLE } from './gates.ts';
+import {
+  DEGRADED,
+  GATE_NOT_READY,
+  GATE_UNREACHABLE,
+  isIllness,
+  UNAVAILABLE,
+  UPGRADE_NOT_READY,
+  UPGRADE_REFUSED,
+} from '@keelson/rollout';
+
+const NOTABLE = ['Failed', 'Progressing', 'Soaking', 'Held', 'Deselected', 'Removing', 'Deferred'];
+const SAID_ON_THE_BUS = [GATE_NOT_READY, GATE_UNREACHABLE, UPGRADE_NOT_READY, UPGRADE_REFUSED];
 
 /**
  * Anyone on the bus can read this, while a status message may quote a manifest or a pipeline's
@@ -13,11 +24,11 @@ export function describeBundle({ metadata, status }: WorkBundle): Description | 
   const rows = status.clusters ?? [];
   const notable = NOTABLE.map((state) => rows.find((row) => row.state === state)).find(Boolean);
   const tally = `${status.counts?.ready ?? 0} of ${status.counts?.total ?? 0} clusters ready`;
-  const stalled = isConditionTrue(status.conditions, 'Stalled');
+  const failing = isConditionTrue(status.conditions, 'Stalled') || ready.reason === DEGRADED;
   // Until the operator has seen the new spec, Ready speaks of the old one.
   const done = ready.status === 'True' && status.observedGeneration === metadata.generation;
   return {
-    health: stalled ? 'Failing' : done ? 'Ready' : 'Progressing',
+    health: failing ? 'Failing' : done ? 'Ready' : 'Progressing',
     reason: ready.status === 'True' && !done ? 'Progressing' : ready.reason,
     message: notable ? `${tally}; ${describeCluster(notable)}` : tally,
     conditions: status.conditions?.map(({ type, status, reason }) => ({
@@ -30,13 +41,27 @@ export function describeBundle({ metadata, status }: WorkBundle): Description | 
       ...(status.revision && { revision: status.revision }),
       ...(status.progress && { clusters: status.progress }),
     },
+    clusters: rows.map(clusterStateOf),
   };
 }
 
-const NOTABLE = ['Failed', 'Progressing', 'Soaking', 'Held', 'Deselected', 'Removing', 'Deferred'];
+function clusterStateOf(row: ClusterStatus): ClusterState {
+  const { name, state, reason = state } = row;
+  return { name, health: healthOf(row), reason, message: publicMessageOf(row) ?? '' };
+}
 
-function describeCluster({ name, state, reason, message }: ClusterStatus): string {
-  const aboutGate = reason === GATE_NOT_READY || reason === GATE_UNREACHABLE;
-  if (aboutGate && message) return `${name}: ${message}`;
-  return `${name}: ${state}${reason && reason !== state ? ` (${reason})` : ''}`;
+function healthOf({ state, reason, passed }: ClusterStatus): Health {
+  if (state === 'Failed' || (state === 'Held' && reason !== UPGRADE_NOT_READY)) return 'Failing';
+  if (reason === UNAVAILABLE.reason) return 'Unknown';
+  if (state === 'Progressing' && passed && isIllness(reason)) return 'Failing';
+  return state === 'Ready' ? 'Ready' : 'Progressing';
+}
+
+function describeCluster(row: ClusterStatus): string {
+  const { name, state, reason = state } = row;
+  return `${name}: ${publicMessageOf(row) ?? (reason === state ? state : `${state} (${reason})`)}`;
+}
+
+function publicMessageOf({ reason = '', message }: ClusterStatus): string | undefined {
+  return SAID_ON_THE_BUS.includes(reason) ? message : undefined;
 }

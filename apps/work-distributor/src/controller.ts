@@ -1,67 +1,75 @@
 import { WorkBundle } from '@keelson/api-keelson';
 import { type ControllerDefinition, ensureFinalizer, load } from '@keelson/operator';
-import { pipeline } from '@keelson/tasks';
-import { ensureClustersAreJudged } from './operations/ensure-clusters-are-judged.ts';
-import { ensureConfirmationIsSpent } from './operations/ensure-confirmation-is-spent.ts';
-import { ensureControlsAreObeyed } from './operations/ensure-controls-are-obeyed.ts';
-import { ensureDeletionIsReported } from './operations/ensure-deletion-is-reported.ts';
-import { ensureExecutorIsAllowed } from './operations/ensure-executor-is-allowed.ts';
-import { ensureNextPassIsScheduled } from './operations/ensure-next-pass-is-scheduled.ts';
-import { ensureNoWorkRemains } from './operations/ensure-no-work-remains.ts';
-import { ensureOtherClustersAreQueued } from './operations/ensure-other-clusters-are-queued.ts';
-import { ensurePassIsPrepared } from './operations/ensure-pass-is-prepared.ts';
-import { ensurePreflightHasPassed } from './operations/ensure-preflight-has-passed.ts';
-import { ensureReleaseIsRead } from './operations/ensure-release-is-read.ts';
-import { ensureRemovalsAreGuarded } from './operations/ensure-removals-are-guarded.ts';
-import { ensureStatusIsStored } from './operations/ensure-status-is-stored.ts';
-import { ensureTargetsAreKnown } from './operations/ensure-targets-are-known.ts';
-import { ensureTurnsAreGiven } from './operations/ensure-turns-are-given.ts';
-import { ensureWorksAreDelivered } from './operations/ensure-works-are-delivered.ts';
-import { ensureWorksAreLabelled } from './operations/ensure-works-are-labelled.ts';
-import { ensureWorksAreRemoved } from './operations/ensure-works-are-removed.ts';
+import { action, fromKey, pipeline } from '@keelson/tasks';
+import { ensureCallsAreMade } from './act/calls.ts';
+import { ensureConfirmationIsSpent } from './act/confirmation.ts';
+import { ensureNoWorkRemains } from './act/deletion.ts';
+import { ensureWorksAreLabelled } from './act/labels.ts';
+import { ensureNextPassIsScheduled } from './act/schedule.ts';
+import { ensureStatusIsStored, reportRefusal } from './act/status.ts';
+import { ensureWorksAreWritten } from './act/works.ts';
+import { decide, planBundle, planRemoval } from './decide.ts';
+import { observeClusters } from './observe/clusters.ts';
+import { observeRelease } from './observe/release.ts';
+import { observeTargets } from './observe/targets.ts';
+import { bundleTriggers } from './observe/triggers.ts';
+import { bundles } from './observe/views.ts';
 import type { Service } from './service.ts';
-import { bundleKey } from './state.ts';
-import { bundleTriggers } from './triggers.ts';
-import { bundles } from './views.ts';
+import { bundleKey, memoryKey } from './state.ts';
 
-/** A pass decides everything, stores that in the status, and only then writes to clusters. */
+/**
+ * A pass observes the clusters that have changed or are due, decides, stores that in the status,
+ * and only then acts on it.
+ */
 export function bundleController(service: Service): ControllerDefinition {
   const { hub, events, memories } = service;
+
+  const rollOut = pipeline(
+    'rollOut',
+    [
+      observeRelease(service),
+      observeTargets(service),
+      planBundle(service),
+      observeClusters(service),
+      decide(),
+      ensureStatusIsStored(service),
+      ensureCallsAreMade(service),
+      ensureConfirmationIsSpent(service),
+      ensureWorksAreWritten(service),
+      ensureNextPassIsScheduled(),
+    ],
+    { errorHandler: reportRefusal(service) },
+  );
+
+  const cleanUp = pipeline('removeBundle', [
+    planRemoval(),
+    observeClusters(service),
+    decide(),
+    ensureStatusIsStored(service),
+    ensureWorksAreWritten(service),
+    ensureNextPassIsScheduled(),
+    ensureNoWorkRemains(service),
+  ]);
+
+  const recall = fromKey(bundleKey, (bundle) => memories.of(bundle));
+  const finalizer = 'keelson.dev/works';
   return {
     name: 'workbundle',
     triggers: bundleTriggers(service),
     // A rollout's clocks wait for a failed pass to be tried again.
     backoff: { firstMs: 5, maxMs: 30_000 },
     task: pipeline('workbundle', [
-      load(hub, bundles, bundleKey, { events, whenGone: (key) => void memories.delete(key) }),
+      load(hub, bundles, bundleKey, { events, whenGone: (key) => memories.forget(key) }),
+      action('recallBundle', recall, { register: { key: memoryKey } }),
       ensureWorksAreLabelled(service),
-      ensurePassIsPrepared(service),
       ensureFinalizer({
         client: hub.client,
         kind: WorkBundle,
         subject: bundleKey,
-        finalizer: 'keelson.dev/works',
-        cleanUp: pipeline('removeBundle', [
-          ensureDeletionIsReported(service),
-          ensureWorksAreRemoved(service),
-          ensureNextPassIsScheduled(),
-          ensureNoWorkRemains(service),
-        ]),
+        finalizer,
+        cleanUp,
       }),
-      ensureExecutorIsAllowed(service),
-      ensureControlsAreObeyed(),
-      ensureReleaseIsRead(service),
-      ensureTargetsAreKnown(service),
-      ensurePreflightHasPassed(service),
-      ensureRemovalsAreGuarded(service),
-      ensureClustersAreJudged(service),
-      ensureOtherClustersAreQueued(service),
-      ensureTurnsAreGiven(),
-      ensureStatusIsStored(service),
-      ensureConfirmationIsSpent(service),
-      ensureWorksAreDelivered(service),
-      ensureWorksAreRemoved(service),
-      ensureNextPassIsScheduled(),
+      rollOut,
     ]),
   };
 }

@@ -4,7 +4,7 @@ import { describeBundle } from './announce.ts';
 import { bundleController } from './controller.ts';
 import { flags } from './flags.ts';
 import { createService } from './service.ts';
-import { bundles } from './views.ts';
+import { bundles } from './observe/views.ts';
 
 await runOperator({
   name: 'work-distributor',

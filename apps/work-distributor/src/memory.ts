@@ -1,41 +1,90 @@
-import type { ManifestError } from '@keelson/manifests';
-import type { ClusterStep, Release } from '@keelson/rollout';
-import type { Sighting } from './decisions/progress.ts';
-
-/** A result, and a digest of everything that it was worked out from. */
-export interface Memo<T> {
-  readonly inputs: string;
-  readonly result: T;
-}
-
-export interface ClusterMemory {
-  step?: Memo<ClusterStep> | undefined;
-  /** What the gates last said about the works of that step. Empty while they are being asked. */
-  gates?: Memo<{ readonly answer: Sighting; readonly expiresMs: number } | undefined> | undefined;
-  /** Set while writes to this cluster fail. It backs off alone, and delays no other. */
-  failure?:
-    { readonly message?: string; readonly count: number; readonly retryAtMs: number } | undefined;
-}
+import { keyOf, type Stored } from '@keelson/kube';
+import { ManifestError } from '@keelson/manifests';
+import type { Enqueue, Trigger } from '@keelson/operator';
+import type {
+  Fleet,
+  PreflightReply,
+  Progress,
+  Release,
+  Reply,
+  Targets,
+  WriteFailure,
+} from '@keelson/rollout';
+import { Answers } from './observe/answers.ts';
 
 /** What spares a bundle's next pass from working everything out again. Losing it loses only time. */
 export class BundleMemory {
-  release: Memo<Release | ManifestError> | undefined;
-  readonly #clusters = new Map<string, ClusterMemory>();
+  readonly uid: string;
+  /** With a digest of everything that it was read from. */
+  read: { readonly inputs: string; readonly release: Release | ManifestError } | undefined;
+  /** With the generation that they were worked out for. Cleared when their inventory changes. */
+  selection: { readonly generation: number | undefined; readonly targets: Targets } | undefined;
+  fleet: Fleet | undefined;
+  /** What `fleet` was decided with, and the version of the bundle that stores its rows. */
+  stored: { readonly resourceVersion: string; readonly targets: Targets | undefined } | undefined;
+  /** The clusters that something has happened to since they were last observed. */
+  readonly changed = new Set<string>();
+  readonly progress = new Map<string, Progress>();
+  /** A cluster whose writes fail backs off alone, and delays no other. */
+  readonly failures = new Map<string, WriteFailure & { readonly count: number }>();
+  readonly gates = new Answers<Reply>();
+  readonly upgradeChecks = new Answers<Reply>();
+  /** Under the name of the cluster that runs it. */
+  readonly preflight = new Answers<PreflightReply>();
 
-  of(cluster: string): ClusterMemory {
-    const memory = this.#clusters.get(cluster) ?? {};
-    this.#clusters.set(cluster, memory);
+  constructor(uid: string) {
+    this.uid = uid;
+  }
+
+  get release(): Release | undefined {
+    const release = this.read?.release;
+    return release instanceof ManifestError ? undefined : release;
+  }
+
+  forgetCluster(name: string): void {
+    this.progress.delete(name);
+    this.failures.delete(name);
+    this.gates.forget(name);
+    this.upgradeChecks.forget(name);
+  }
+}
+
+/** Every bundle's memory, by the bundle's key. */
+export class Memories {
+  readonly #memories = new Map<string, BundleMemory>();
+  readonly #leading = new AbortController();
+  #enqueue: Enqueue | undefined;
+
+  /** Lets `wake` start passes. */
+  readonly trigger: Trigger = (enqueue) => {
+    this.#enqueue = enqueue;
+    return () => this.#leading.abort();
+  };
+
+  /** For what outlives a pass. It aborts when the controller stops. */
+  get signal(): AbortSignal {
+    return this.#leading.signal;
+  }
+
+  of({ metadata }: Stored): BundleMemory {
+    const known = this.find(keyOf(metadata));
+    const memory = known?.uid === metadata.uid ? known : new BundleMemory(metadata.uid);
+    this.#memories.set(keyOf(metadata), memory);
     return memory;
   }
 
-  keepOnly(clusters: ReadonlySet<string>): void {
-    for (const name of this.#clusters.keys()) if (!clusters.has(name)) this.#clusters.delete(name);
+  /** None before a bundle's first pass, which looks at every cluster. */
+  find(key: string): BundleMemory | undefined {
+    return this.#memories.get(key);
   }
 
-  /** Has the next pass ask again. An answer that is on its way is not kept either. */
-  forgetGates(cluster?: string): void {
-    const memories =
-      cluster === undefined ? this.#clusters.values() : [this.#clusters.get(cluster)];
-    for (const memory of memories) if (memory) memory.gates = undefined;
+  forget(key: string): void {
+    this.#memories.delete(key);
+  }
+
+  /** Starts a pass over the bundle, which looks at these clusters. */
+  wake(key: string, clusters: Iterable<string>): void {
+    for (const cluster of clusters) this.find(key)?.changed.add(cluster);
+    this.#enqueue?.(key);
   }
 }

@@ -436,7 +436,7 @@ scenario('A gate', { a: {}, b: {} }, (stage) => {
       'it says yes, and announces that',
       () => {
         answer(true)();
-        stage.announce({ ...GITLAB, cluster: 'a' });
+        stage.announce({ ...GITLAB, cluster: 'a', health: 'Ready' });
       },
       30,
     ],
@@ -463,7 +463,7 @@ scenario('A gate', { a: {}, b: {} }, (stage) => {
       'it says no after the rollout, and announces that',
       () => {
         answer(false)();
-        stage.announce({ ...GITLAB, cluster: 'a' });
+        stage.announce({ ...GITLAB, cluster: 'a', health: 'Failing' });
       },
     ],
     ['it says yes again', answer(true), 5],

@@ -59,6 +59,7 @@ export class Stage {
   passes = 0;
   #dueMs = new Map();
   #listeners = [];
+  #announced = new Map();
   #stops = [];
   #task;
 
@@ -82,7 +83,13 @@ export class Stage {
     this.#dueMs.clear();
     this.#listeners = [];
     const bus = {
-      follow: (kind) => ({ onChange: (listener) => this.#listeners.push({ kind, listener }) }),
+      follow: (kind) => ({
+        onChange: (listener) => this.#listeners.push({ kind, listener }),
+        get: ({ cluster }) => {
+          const state = this.#announced.get(`${kind} ${cluster}`);
+          return state ? { status: 'Known', state } : { status: 'Absent' };
+        },
+      }),
       call: async (...call) => this.serve(...call),
     };
     const events = { normal: () => undefined, warning: () => undefined };
@@ -149,6 +156,7 @@ export class Stage {
   }
 
   announce(resource) {
+    this.#announced.set(`${resource.kind} ${resource.cluster}`, resource);
     for (const { kind, listener } of this.#listeners)
       if (kind === resource.kind) listener(resource);
   }

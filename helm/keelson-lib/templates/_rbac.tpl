@@ -81,10 +81,13 @@ subjects:
     namespace: {{ $context.Release.Namespace | quote }}
 {{- end }}
 
-{{/* Lets the built-in view, edit and admin roles reach the service's kinds, but never write their status. */}}
+{{/* Lets the built-in view, edit and admin roles reach the service's kinds, but never write their status.
+With `authorRole`, writing takes a role of its own, which no built-in role includes. */}}
 {{- define "keelson.userRoles" -}}
 {{- $definitions := include "keelson.definitions" . | fromJsonArray }}
-{{- $roles := dict "view" (list "get" "list" "watch") "edit" (list "create" "update" "patch" "delete" "deletecollection") }}
+{{- $read := list "get" "list" "watch" }}
+{{- $write := list "create" "update" "patch" "delete" "deletecollection" }}
+{{- $roles := ternary (dict "view" $read "author" (concat $read $write)) (dict "view" $read "edit" $write) (dig "authorRole" false .service) }}
 {{- range $role, $verbs := empty $definitions | ternary dict $roles }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -92,7 +95,8 @@ kind: ClusterRole
 metadata:
   name: {{ printf "%s:%s" (include "keelson.qualifiedName" $) $role | quote }}
   labels:
-    {{- include "keelson.labelsWith" (list $ (dict (printf "rbac.authorization.k8s.io/aggregate-to-%s" $role) "true")) | nindent 4 }}
+    {{- $aggregated := dict (printf "rbac.authorization.k8s.io/aggregate-to-%s" $role) "true" }}
+    {{- include "keelson.labelsWith" (list $ (ternary dict $aggregated (eq $role "author"))) | nindent 4 }}
 rules:
   {{- range $definitions }}
   - apiGroups: [{{ .spec.group }}]

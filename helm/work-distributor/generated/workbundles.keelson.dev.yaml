@@ -225,7 +225,7 @@ spec:
                         - Progressive
                         - ProgressivePerGroup
                     all:
-                      description: Settings for All. Only progressDeadline counts.
+                      description: Settings for All.
                       type: object
                       properties:
                         minSuccessTime:
@@ -237,13 +237,13 @@ spec:
                         progressDeadline:
                           description: >-
                             How long a cluster has to turn healthy before it has failed. Default
-                            None.
+                            30m; None for no limit.
                           type: string
                           pattern: ^(None|0|(\d+(\.\d+)?(ms|s|m|h))+)$
                         maxFailures:
                           description: >-
                             No further cluster starts once more than this many have failed. A count
-                            or a percentage; default 0.
+                            or a percentage; default 0, but no limit for All.
                           x-kubernetes-int-or-string: true
                           minimum: 0
                           pattern: ^\d+%?$
@@ -260,13 +260,13 @@ spec:
                         progressDeadline:
                           description: >-
                             How long a cluster has to turn healthy before it has failed. Default
-                            None.
+                            30m; None for no limit.
                           type: string
                           pattern: ^(None|0|(\d+(\.\d+)?(ms|s|m|h))+)$
                         maxFailures:
                           description: >-
                             No further cluster starts once more than this many have failed. A count
-                            or a percentage; default 0.
+                            or a percentage; default 0, but no limit for All.
                           x-kubernetes-int-or-string: true
                           minimum: 0
                           pattern: ^\d+%?$
@@ -280,7 +280,7 @@ spec:
                                 description: The name of a decision group of the Placement.
                                 type: string
                               groupIndex:
-                                description: Its index. The name wins over this.
+                                description: Its index, in place of a name.
                                 type: integer
                                 minimum: 0
                                 maximum: 2147483647
@@ -304,13 +304,13 @@ spec:
                         progressDeadline:
                           description: >-
                             How long a cluster has to turn healthy before it has failed. Default
-                            None.
+                            30m; None for no limit.
                           type: string
                           pattern: ^(None|0|(\d+(\.\d+)?(ms|s|m|h))+)$
                         maxFailures:
                           description: >-
                             No further cluster starts once more than this many have failed. A count
-                            or a percentage; default 0.
+                            or a percentage; default 0, but no limit for All.
                           x-kubernetes-int-or-string: true
                           minimum: 0
                           pattern: ^\d+%?$
@@ -324,7 +324,7 @@ spec:
                                 description: The name of a decision group of the Placement.
                                 type: string
                               groupIndex:
-                                description: Its index. The name wins over this.
+                                description: Its index, in place of a name.
                                 type: integer
                                 minimum: 0
                                 maximum: 2147483647
@@ -440,6 +440,38 @@ spec:
                   required:
                     - cluster
                     - request
+                upgradeChecks:
+                  description: GitLab instances that must be fit for their upgrade before a cluster starts.
+                  maxItems: 32
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                        enum:
+                          - GitLab
+                        description: The kind of the resource to ask about.
+                      namespace:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        description: Its namespace on the managed cluster.
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        description: Its name.
+                      version:
+                        description: >-
+                          The version that the bundle installs. Default: that of this resource in
+                          the bundle.
+                        type: string
+                        pattern: ^v?\d+\.\d+\.\d+(-[a-z]+)?$
+                    required:
+                      - kind
+                      - namespace
+                      - name
                 readinessGates:
                   description: Resources that must be ready on a cluster before that cluster counts as done.
                   maxItems: 32
@@ -770,7 +802,7 @@ spec:
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
-                      description: Lacking a value to substitute.
+                      description: Kept from starting, each for its own reason.
                     failed:
                       type: integer
                       minimum: -2147483648
@@ -791,7 +823,7 @@ spec:
                     - failed
                     - removing
                 revisions:
-                  description: Recent revisions, the newest first.
+                  description: Each recent change of revision, the newest first.
                   type: array
                   items:
                     type: object
@@ -802,9 +834,9 @@ spec:
                       startedAt:
                         type: string
                         format: date-time
-                        description: When it last became the current revision.
+                        description: When it became the current revision.
                       succeededAt:
-                        description: When it first made the bundle Ready.
+                        description: When it then made the bundle Ready.
                         type: string
                         format: date-time
                       preflight:
@@ -846,6 +878,11 @@ spec:
                   type: array
                   items:
                     type: string
+                manifestLimit:
+                  description: The operator's --manifest-limit, for keelson plan.
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
                 lastHandledReconcileAt:
                   description: The reconcile.keelson.dev/requestedAt annotation that was last seen.
                   type: string
@@ -883,6 +920,12 @@ spec:
                       revision:
                         description: The revision that it was last given.
                         type: string
+                      values:
+                        description: A hash of the per-cluster values that it was given.
+                        type: string
+                      uid:
+                        description: The start of the UID of the ManagedCluster that got them.
+                        type: string
                       startedAt:
                         description: When its progress deadline began to run.
                         type: string
@@ -900,6 +943,9 @@ spec:
                         type: boolean
                       passed:
                         description: Whether that revision has been Ready here.
+                        type: boolean
+                      passedBefore:
+                        description: Whether it has been so with earlier values.
                         type: boolean
                       digest:
                         description: A hash of its works as they were left.

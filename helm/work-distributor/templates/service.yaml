@@ -5,6 +5,8 @@ args:
   {{- range .Values.allowedExecutors }}
   - {{ printf "--allowed-executor=%s" . | quote }}
   {{- end }}
+# A bundle commands every cluster that is bound to its namespace.
+authorRole: true
 rules:
   - apiGroups: [keelson.dev]
     resources: [workbundles]

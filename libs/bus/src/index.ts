@@ -8,6 +8,7 @@ export type { BusLog } from './connection/link.ts';
 export { checkGate, checkUpgrade, runPipeline } from './calls/methods.ts';
 export type {
   GateReadiness,
+  Method,
   PipelineCall,
   PipelineProgress,
   PipelineSpec,
@@ -16,5 +17,5 @@ export type {
 } from './calls/methods.ts';
 export { connectBus } from './nats-bus.ts';
 export type { BusOptions } from './connection/options.ts';
-export type { ClusterState, Description, Health } from './wire/state.ts';
+export type { ClusterState, Description, Health, ResourceRef } from './wire/state.ts';
 export { type FleetView, watchBus } from './state/watcher.ts';

@@ -1,10 +1,11 @@
 import { WorkBundle } from '@keelson/api-keelson';
 import type { Manifest } from '@keelson/api-ocm';
 import { decodeText, ManifestReader, MAX_BUNDLE_BYTES } from '@keelson/manifests';
-import { readInput } from './input-files.ts';
+import { type InputFile, readInput } from './input-files.ts';
+import { unknownField } from './unknown-field.ts';
 
 /** A bundle's sources are larger than what they hold: it is indented, or in base64. */
-const MAX_FILE_BYTES = 2 * MAX_BUNDLE_BYTES;
+export const MAX_FILE_BYTES = 2 * MAX_BUNDLE_BYTES;
 
 export interface Section {
   /** As written, with its `---` line. */
@@ -21,11 +22,22 @@ export interface BundleFile {
 }
 
 /** `name` chooses between several bundles. `namespace` is for a bundle that names none. */
-export async function readBundleFile(
-  path: string,
-  { name, namespace }: { name?: string | undefined; namespace?: string | undefined },
-): Promise<BundleFile> {
+export interface Choice {
+  readonly name?: string | undefined;
+  readonly namespace?: string | undefined;
+}
+
+export async function readBundleFile(path: string, choice: Choice): Promise<BundleFile> {
   const file = await readInput(path, MAX_FILE_BYTES);
+  const sections = await sectionsOf(file);
+  const [chosen, another] = bundlesIn(file.name, sections, choice);
+  if (!chosen) throw noBundleIn(file.name, choice);
+  if (another) throw new Error(`${file.name} has several WorkBundles: give the name of one`);
+  const lineEnd = file.content.includes('\r\n') ? '\r\n' : '\n';
+  return { sections, bundle: chosen.bundle, bundleSection: chosen.section, lineEnd };
+}
+
+export async function sectionsOf(file: InputFile): Promise<Section[]> {
   const sections: Section[] = [];
   let start = { document: 1, line: 1 };
   const whole = await decodeText(file.name, file.content);
@@ -39,32 +51,33 @@ export async function readBundleFile(
       line: start.line + text.split('\n').length - 1,
     };
   }
+  return sections;
+}
 
-  const candidates = sections.flatMap((section) =>
+export function bundlesIn(
+  file: string,
+  sections: readonly Section[],
+  { name, namespace }: Choice,
+): { bundle: WorkBundle; section: Section }[] {
+  return sections.flatMap((section) =>
     section.objects
       .filter(
         ({ kind, metadata }) =>
           kind === WorkBundle.kind && (name ?? metadata.name) === metadata.name,
       )
-      .map((object) => ({ section, object })),
+      .map((object) => ({ section, bundle: checked(object, file, namespace) })),
   );
-  const [chosen, another] = candidates;
-  if (!chosen)
-    throw new Error(
-      `${file.name} has no WorkBundle${name ? ` named ${name}` : ''}: make one with keelson bundle`,
-    );
-  if (another) throw new Error(`${file.name} has several WorkBundles: give the name of one`);
-  return {
-    sections,
-    bundle: checked(chosen.object, file.name, namespace),
-    bundleSection: chosen.section,
-    lineEnd: file.content.includes('\r\n') ? '\r\n' : '\n',
-  };
+}
+
+export function noBundleIn(file: string, { name }: Choice): Error {
+  return new Error(
+    `${file} has no WorkBundle${name ? ` named ${name}` : ''}: make one with keelson bundle`,
+  );
 }
 
 function checked(object: Manifest, file: string, given: string | undefined): WorkBundle {
   const subject = `${file}: WorkBundle ${object.metadata.name}`;
-  const fault = WorkBundle.validate(object);
+  const fault = unknownField(WorkBundle, object) ?? WorkBundle.validate(object);
   if (fault) throw new Error(`${subject} is not valid: ${fault}`);
   const { namespace = given } = object.metadata;
   if (namespace === undefined) throw new Error(`${subject} has no namespace: add --namespace`);

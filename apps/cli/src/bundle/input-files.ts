@@ -7,11 +7,13 @@ import { note } from '../terminal.ts';
 const STANDARD_INPUT = '-';
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 
+export type InputFile = ManifestFile & { content: Buffer };
+
 /** The files that `-f` names, one at a time. A folder gives its YAML and JSON files, as with kubectl. */
 export async function* inputFiles(
   paths: readonly string[],
-  { recursive = false }: { recursive?: boolean },
-): AsyncGenerator<ManifestFile> {
+  { recursive = false, maxBytes = MAX_BUNDLE_BYTES }: { recursive?: boolean; maxBytes?: number },
+): AsyncGenerator<InputFile> {
   for (const given of paths) {
     const isFolder =
       given !== STANDARD_INPUT && (await describing(given, stat(given))).isDirectory();
@@ -21,15 +23,12 @@ export async function* inputFiles(
         `${given} has no .yaml, .yml or .json file: check the path, or add --recursive`,
       );
     }
-    for (const file of files) yield await readInput(file, MAX_BUNDLE_BYTES);
+    for (const file of files) yield await readInput(file, maxBytes);
   }
 }
 
 /** Reads a file or standard input, and gives up as soon as it is longer than `maxBytes`. */
-export async function readInput(
-  file: string,
-  maxBytes: number,
-): Promise<ManifestFile & { content: Buffer }> {
+export async function readInput(file: string, maxBytes: number): Promise<InputFile> {
   const name = file === STANDARD_INPUT ? 'standard input' : file;
   const stream = file === STANDARD_INPUT ? process.stdin : createReadStream(file);
   const chunks: Buffer[] = [];

@@ -3,16 +3,21 @@ import { AGGREGATE_TO_WORK_LABEL, missingRights } from '@keelson/rollout';
 import { Command } from 'commander';
 import { examples } from '../examples.ts';
 import { type ClusterOptions, openCluster } from '../open-cluster.ts';
-import { loadFromFile, loadFromHub, type Subject } from '../plan/load.ts';
+import { collect } from '../option-values.ts';
+import { loadFromFiles, loadFromHub, type Subject } from '../plan/load.ts';
 import { note } from '../terminal.ts';
 
 interface AgentRoleOptions extends ClusterOptions {
-  readonly filename?: string;
+  readonly filename?: string[];
 }
 
 async function load(name: string | undefined, options: AgentRoleOptions): Promise<Subject> {
   const { filename, namespace } = options;
-  if (filename) return loadFromFile(filename, { name, namespace }, undefined);
+  if (filename) {
+    const [subject, another] = await loadFromFiles(filename, { name, namespace }, undefined);
+    if (!subject || another) throw new Error('There are several WorkBundles: give the name of one');
+    return subject;
+  }
   if (!name) throw new Error('Pass -f with a bundle file, or the name of a bundle on the hub');
   const hub = openCluster(options);
   try {
@@ -52,7 +57,11 @@ export const agentRole = new Command('agent-role')
       'It applies nothing: read the role, and apply it on each managed cluster.',
   )
   .argument('[name]', 'A bundle on the hub, or one of several in the file')
-  .option('-f, --filename <path>', 'A file with the bundle and its sources; - for standard input')
+  .option(
+    '-f, --filename <path>',
+    'A file with the bundle or its sources; - for standard input. Repeatable',
+    collect,
+  )
   .option(
     '-n, --namespace <name>',
     "The bundle's namespace; default: the file's, or with a name the context's",

@@ -1,18 +1,20 @@
-import { ManagedCluster } from '@keelson/api-ocm';
 import { type Client, keyOf, safeText } from '@keelson/kube';
-import { DEFAULT_MANIFEST_LIMIT, rehearse, rehearseRemoval } from '@keelson/rollout';
+import { DEFAULT_MANIFEST_LIMIT, type Release } from '@keelson/rollout';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { examples } from '../examples.ts';
 import { type ClusterOptions, openCluster } from '../open-cluster.ts';
-import { fleetOf, worksOn } from '../plan/hub.ts';
-import { loadFromFile, loadFromHub, type Subject } from '../plan/load.ts';
-import { planLines } from '../plan/report.ts';
+import { collect } from '../option-values.ts';
+import { type Forecast, forecastOffline, forecastOnHub } from '../plan/forecast.ts';
+import { manifestLimitOn } from '../plan/hub.ts';
+import { loadFromFiles, loadFromHub, type Subject } from '../plan/load.ts';
+import { remarksOn } from '../plan/remarks.ts';
 import { note, print } from '../terminal.ts';
 
 interface PlanOptions extends ClusterOptions {
-  readonly filename?: string;
+  readonly filename?: string[];
+  readonly recursive?: boolean;
   readonly cluster?: string;
-  readonly manifestLimit: number;
+  readonly manifestLimit?: number;
   readonly offline?: boolean;
 }
 
@@ -23,81 +25,66 @@ function parseBytes(text: string): number {
   throw new InvalidArgumentError('Write a number of bytes, such as 512000.');
 }
 
-interface ClusterPlan {
-  readonly name: string;
-  readonly lines: readonly string[];
-  readonly held: boolean;
-}
-
-async function planOffline(
-  { bundle, release }: Subject,
-  { manifestLimit }: PlanOptions,
-): Promise<ClusterPlan> {
-  const { apiVersion, kind } = ManagedCluster;
-  const cluster = { apiVersion, kind, metadata: { name: 'offline' }, spec: {} };
-  // With no cluster there are no values, and each ${NAME} stands for itself.
-  const unfilled = { ...release, variables: {} };
-  const outcome = await rehearse({ release: unfilled, bundle, cluster, manifestLimit, works: [] });
-  const lines = planLines([], outcome, manifestLimit);
-  return { name: 'A new cluster', lines, held: outcome.hold !== undefined };
-}
-
-async function planOnHub(
-  client: Client,
-  { bundle, release }: Subject,
-  { cluster: only, manifestLimit }: PlanOptions,
-): Promise<ClusterPlan[]> {
-  const fleet = await fleetOf(client, bundle);
-  const members = fleet.filter(({ name }) => name === (only ?? name));
-  if (only && members.length === 0) {
-    throw new Error(`The bundle does not select ${only}: leave out --cluster to see which it does`);
-  }
-  if (!fleet.some(({ cluster }) => cluster)) {
-    note("No cluster is selected: check the targets, and the namespace's cluster set bindings.");
-  }
-  const plans: ClusterPlan[] = [];
-  for (const { name, cluster, passed } of members) {
-    const input = { bundle, works: await worksOn(client, bundle, name) };
-    const outcome = await (cluster
-      ? rehearse({ ...input, release, cluster, manifestLimit, passed: passed === release.revision })
-      : rehearseRemoval(input));
-    const lines = planLines(input.works, outcome, manifestLimit);
-    if (!cluster) lines.unshift('No longer selected.');
-    plans.push({ name, lines, held: outcome.hold !== undefined });
-  }
-  return plans;
-}
-
 /** Clusters whose plans are the same are shown together. */
-function show({ bundle, release }: Subject, plans: readonly ClusterPlan[]): void {
-  print(safeText(`WorkBundle ${keyOf(bundle)}, revision ${release.revision}`));
-  for (const hook of release.skippedHooks) print(safeText(`This hook will not run: ${hook}`));
-  const clusters = new Map<string, string[]>();
-  for (const { name, lines } of plans) {
+function show(subject: Subject, { remarks, clusters, held }: Forecast): void {
+  print(safeText(`WorkBundle ${keyOf(subject.bundle)}, revision ${subject.release.revision}`));
+  for (const remark of [...remarksOn(subject), ...remarks]) print(safeText(remark));
+  const alike = new Map<string, string[]>();
+  for (const { name, lines } of clusters) {
     const text = lines.map((line) => `  ${safeText(line)}`).join('\n');
-    clusters.set(text, [...(clusters.get(text) ?? []), name]);
+    alike.set(text, [...(alike.get(text) ?? []), name]);
   }
-  for (const [text, names] of clusters) print(`\n${safeText(names.join(', '))}:\n${text}`);
-  if (plans.some(({ held }) => held)) process.exitCode = EXIT_HELD;
+  for (const [text, names] of alike) print(`\n${safeText(names.join(', '))}:\n${text}`);
+  if (held) process.exitCode = EXIT_HELD;
+}
+
+async function showEach(
+  subjects: readonly Subject[],
+  forecast: (subject: Subject) => Promise<Forecast>,
+): Promise<void> {
+  for (const [index, subject] of subjects.entries()) {
+    if (index > 0) print('');
+    show(subject, await forecast(subject));
+  }
+}
+
+async function limitFor(client: Client, { bundle }: Subject): Promise<number> {
+  const limit = await manifestLimitOn(client, bundle);
+  if (limit === undefined) {
+    note(
+      `No bundle on the hub tells the work-distributor's --manifest-limit, so ${DEFAULT_MANIFEST_LIMIT} is assumed: pass that flag if it runs with another.`,
+    );
+  }
+  return limit ?? DEFAULT_MANIFEST_LIMIT;
 }
 
 async function run(name: string | undefined, options: PlanOptions): Promise<void> {
-  const { filename, namespace } = options;
+  const { filename, namespace, recursive, manifestLimit } = options;
+  const choice = { name, namespace, recursive };
   if (options.offline) {
     if (!filename) throw new Error('--offline needs a bundle file: pass -f');
-    const subject = await loadFromFile(filename, { name, namespace }, undefined);
-    show(subject, [await planOffline(subject, options)]);
-    return;
+    const subjects = await loadFromFiles(filename, choice, undefined);
+    return showEach(subjects, (subject) =>
+      forecastOffline(subject, manifestLimit ?? DEFAULT_MANIFEST_LIMIT),
+    );
   }
   if (!name && !filename) {
     throw new Error('Pass -f with a bundle file, or the name of a bundle on the hub');
   }
   const { client, namespace: hubNamespace } = openCluster(options);
   try {
-    const subject = await (filename
-      ? loadFromFile(filename, { name, namespace }, client)
-      : loadFromHub(client, { name: name ?? '', namespace: hubNamespace }));
-    show(subject, await planOnHub(client, subject, options));
+    const subjects = filename
+      ? await loadFromFiles(filename, choice, client)
+      : [await loadFromHub(client, { name: name ?? '', namespace: hubNamespace })];
+    const releaseOf = (key: string): Release | undefined =>
+      subjects.find(({ bundle }) => keyOf(bundle) === key)?.release;
+    await showEach(subjects, async (subject) =>
+      forecastOnHub(client, subject, {
+        only: options.cluster,
+        manifestLimit: manifestLimit ?? (await limitFor(client, subject)),
+        releaseOf,
+      }),
+    );
   } finally {
     client.close();
   }
@@ -109,8 +96,13 @@ export const plan = new Command('plan')
     'Shows how a bundle packs into ManifestWorks, and which objects would be added, changed, moved or removed. ' +
       'It writes nothing and prints no values. Exits with 0, with 2 if a cluster would be held, and with 1 on an error.',
   )
-  .argument('[name]', 'A bundle on the hub, or one of several in the file')
-  .option('-f, --filename <path>', 'A file with the bundle and its sources; - for standard input')
+  .argument('[name]', 'A bundle on the hub, or only one of those in the files')
+  .option(
+    '-f, --filename <path>',
+    'A file or folder with bundles or their sources; - for standard input. Repeatable',
+    collect,
+  )
+  .option('-R, --recursive', 'Read the folders inside a folder too')
   .option(
     '-n, --namespace <name>',
     "The bundle's namespace; default: the file's, or with a name the context's",
@@ -118,9 +110,8 @@ export const plan = new Command('plan')
   .option('--cluster <name>', 'Only this ManagedCluster')
   .option(
     '--manifest-limit <bytes>',
-    "The work-distributor's --manifest-limit",
+    "The work-distributor's --manifest-limit; default: what it reports on the hub",
     parseBytes,
-    DEFAULT_MANIFEST_LIMIT,
   )
   .addOption(
     new Option('--offline', 'Ask no hub, and plan for a new cluster').conflicts([

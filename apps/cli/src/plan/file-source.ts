@@ -1,23 +1,21 @@
+import type { Manifest } from '@keelson/api-ocm';
 import type { Source } from '@keelson/rollout';
 import * as z from 'zod';
-import type { BundleFile } from '../bundle/bundle-file.ts';
 
 const strings = z.record(z.string(), z.string()).nullish();
 const contentSchema = z.object({ data: strings, binaryData: strings, stringData: strings });
 
-/** A source in the bundle's own file, as the API server would store it. */
+/** A source in the bundle's own files, as the API server would store it. */
 export function sourceIn(
-  { sections, bundle }: BundleFile,
+  objects: readonly Manifest[],
+  namespace: string,
   kind: Source['kind'],
   name: string,
 ): Source | undefined {
-  const { namespace } = bundle.metadata;
-  const object = sections
-    .flatMap(({ objects }) => objects)
-    .findLast(
-      ({ kind: other, metadata }) =>
-        other === kind && metadata.name === name && (metadata.namespace ?? namespace) === namespace,
-    );
+  const object = objects.findLast(
+    ({ kind: other, metadata }) =>
+      other === kind && metadata.name === name && (metadata.namespace ?? namespace) === namespace,
+  );
   if (!object) return undefined;
   const content = contentSchema.safeParse(object).data;
   if (!content)

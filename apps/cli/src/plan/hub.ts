@@ -1,6 +1,5 @@
 import { WorkBundle } from '@keelson/api-keelson';
 import {
-  ManagedCluster,
   ManagedClusterSet,
   ManagedClusterSetBinding,
   ManifestWork,
@@ -8,69 +7,63 @@ import {
   PLACEMENT_LABEL,
   PlacementDecision,
 } from '@keelson/api-ocm';
-import type { Client } from '@keelson/kube';
-import { BUNDLE_LABEL, bundleLabelOf, mayBeOverlooked, selectTargets } from '@keelson/rollout';
+import { ApiError, type Client } from '@keelson/kube';
+import { summarize, type WorkSummary } from '@keelson/manifestwork';
+import { BUNDLE_LABEL, bundleLabelOf, type Targets, targetsOf } from '@keelson/rollout';
 
-/** Works are large. */
-const WORKS_PER_PAGE = 10;
+/** Works and bundles are large. */
+const PAGE_SIZE = 10;
 
-export interface Member {
-  readonly name: string;
-  /** Not set for a cluster that has the bundle now, and would lose it. */
-  readonly cluster?: ManagedCluster;
-  /** The revision that it has been Ready with. */
-  readonly passed?: string | undefined;
-}
-
-export async function fleetOf(client: Client, { metadata, spec }: WorkBundle): Promise<Member[]> {
+export async function targetsOn(client: Client, { metadata, spec }: WorkBundle): Promise<Targets> {
   const { namespace } = metadata;
   const name = spec.targets.placementRef?.name;
-  const [clusters, sets, bindings, current, placement, decisions] = await Promise.all([
-    client.list(ManagedCluster),
+  const selector = { matchLabels: { [PLACEMENT_LABEL]: name ?? '' } };
+  const [sets, bindings, placement, decisions] = await Promise.all([
     client.list(ManagedClusterSet),
     client.list(ManagedClusterSetBinding, { namespace }),
-    client.get(WorkBundle, metadata),
     name ? client.get(Placement, { namespace, name }) : undefined,
-    name
-      ? client.list(PlacementDecision, {
-          namespace,
-          selector: { matchLabels: { [PLACEMENT_LABEL]: name } },
-        })
-      : [],
+    name ? client.list(PlacementDecision, { namespace, selector }) : [],
   ]);
-  const inventory = { clusters, sets, bindings, placement, decisions };
-  const selection = selectTargets(spec.targets, inventory);
-  const members = new Map<string, Member>(
-    selection.targets.map(({ cluster }) => [
-      cluster.metadata.name,
-      { name: cluster.metadata.name, cluster },
-    ]),
-  );
-  const leaving = new Set(
-    clusters.filter((each) => each.metadata.deletionTimestamp).map((each) => each.metadata.name),
-  );
-  for (const row of current?.status?.clusters ?? []) {
-    const cluster = selection.allowed.get(row.name);
-    const stays =
-      cluster &&
-      (members.has(row.name) ||
-        mayBeOverlooked(row, cluster, { byPlacement: name !== undefined, selection }));
-    if (stays)
-      members.set(row.name, {
-        name: row.name,
-        cluster,
-        passed: row.passed ? row.revision : undefined,
-      });
-    else if (!leaving.has(row.name)) members.set(row.name, { name: row.name });
-  }
-  return [...members.values()];
+  return targetsOf(spec.targets, { sets, bindings, placement, decisions });
 }
 
-export function worksOn(
+/** The bundle's own works whole, and a summary of those of other bundles. */
+export async function worksOn(
   client: Client,
   bundle: WorkBundle,
   cluster: string,
-): Promise<ManifestWork[]> {
-  const selector = { matchLabels: { [BUNDLE_LABEL]: bundleLabelOf(bundle.metadata) } };
-  return client.list(ManifestWork, { namespace: cluster, selector, pageSize: WORKS_PER_PAGE });
+): Promise<{ ours: ManifestWork[]; others: WorkSummary[] }> {
+  const label = bundleLabelOf(bundle.metadata);
+  const selector = { matchExpressions: [{ key: BUNDLE_LABEL, operator: 'Exists' as const }] };
+  const works = await client.list(ManifestWork, {
+    namespace: cluster,
+    selector,
+    pageSize: PAGE_SIZE,
+  });
+  const isOurs = ({ metadata }: ManifestWork): boolean => metadata.labels?.[BUNDLE_LABEL] === label;
+  return {
+    ours: works.filter(isOurs),
+    others: works.filter((work) => !isOurs(work)).map(summarize),
+  };
+}
+
+/** The operator puts its limit in every bundle's status, so any that may be read will do. */
+export async function manifestLimitOn(
+  client: Client,
+  { metadata }: WorkBundle,
+): Promise<number | undefined> {
+  const own = (await client.get(WorkBundle, metadata))?.status?.manifestLimit;
+  return own ?? (await limitIn(client, metadata.namespace)) ?? limitIn(client, undefined);
+}
+
+async function limitIn(client: Client, namespace: string | undefined): Promise<number | undefined> {
+  try {
+    for await (const { items } of client.pages(WorkBundle, { namespace, pageSize: PAGE_SIZE })) {
+      const limit = items.find(({ status }) => status?.manifestLimit)?.status?.manifestLimit;
+      if (limit) return limit;
+    }
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === 403)) throw error;
+  }
+  return undefined;
 }

@@ -1,8 +1,16 @@
 import { ConfigMap, Secret } from '@keelson/api-core';
 import { WorkBundle } from '@keelson/api-keelson';
+import type { Manifest } from '@keelson/api-ocm';
 import { type Client, keyOf } from '@keelson/kube';
 import { type GetSource, loadRelease, type Release } from '@keelson/rollout';
-import { readBundleFile } from '../bundle/bundle-file.ts';
+import {
+  bundlesIn,
+  type Choice,
+  MAX_FILE_BYTES,
+  noBundleIn,
+  sectionsOf,
+} from '../bundle/bundle-file.ts';
+import { inputFiles } from '../bundle/input-files.ts';
 import { sourceIn } from './file-source.ts';
 
 export interface Subject {
@@ -10,17 +18,40 @@ export interface Subject {
   readonly release: Release;
 }
 
-/** A source that the file does not hold is looked for on the hub, if there is one. */
-export async function loadFromFile(
-  path: string,
-  ref: { name: string | undefined; namespace: string | undefined },
+/** Every bundle in the files. A source that none of them holds is looked for on the hub, if there is one. */
+export async function loadFromFiles(
+  paths: readonly string[],
+  choice: Choice & { readonly recursive?: boolean },
   client: Client | undefined,
-): Promise<Subject> {
-  const file = await readBundleFile(path, ref);
-  const { bundle } = file;
-  const onHub = client && sourcesOn(client, bundle);
-  const getSource: GetSource = (kind, name) => sourceIn(file, kind, name) ?? onHub?.(kind, name);
-  return { bundle, release: await loadRelease(bundle.spec, getSource) };
+): Promise<Subject[]> {
+  const objects: Manifest[] = [];
+  const bundles = new Map<string, { bundle: WorkBundle; file: string }>();
+  for await (const file of inputFiles(paths, { ...choice, maxBytes: MAX_FILE_BYTES })) {
+    const sections = await sectionsOf(file);
+    objects.push(...sections.flatMap((section) => section.objects));
+    for (const { bundle } of bundlesIn(file.name, sections, choice)) {
+      const first = bundles.get(keyOf(bundle))?.file;
+      if (first)
+        throw new Error(
+          `WorkBundle ${keyOf(bundle)} is in ${first} and again in ${file.name}: remove one`,
+        );
+      bundles.set(keyOf(bundle), { bundle, file: file.name });
+    }
+  }
+  if (bundles.size === 0)
+    throw noBundleIn(
+      paths.map((path) => (path === '-' ? 'standard input' : path)).join(' with '),
+      choice,
+    );
+
+  const subjects: Subject[] = [];
+  for (const { bundle } of bundles.values()) {
+    const onHub = client && sourcesOn(client, bundle);
+    const getSource: GetSource = (kind, name) =>
+      sourceIn(objects, bundle.metadata.namespace, kind, name) ?? onHub?.(kind, name);
+    subjects.push({ bundle, release: await loadRelease(bundle.spec, getSource) });
+  }
+  return subjects;
 }
 
 export async function loadFromHub(

@@ -1,6 +1,11 @@
 export type { RolloutStrategy } from './rollout-strategy.ts';
 export * from './work-bundle.ts';
-export type { HealthCheck, ReadinessGate, WorkBundleSpec } from './work-bundle-spec.ts';
+export type {
+  HealthCheck,
+  ReadinessGate,
+  UpgradeCheck,
+  WorkBundleSpec,
+} from './work-bundle-spec.ts';
 export {
   MAX_CLUSTERS,
   type ClusterCounts,

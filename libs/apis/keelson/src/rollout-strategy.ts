@@ -18,9 +18,11 @@ const limits = {
     .string()
     .regex(new RegExp(`^(None|${DURATION})$`))
     .optional()
-    .describe('How long a cluster has to turn healthy before it has failed. Default None.'),
+    .describe(
+      'How long a cluster has to turn healthy before it has failed. Default 30m; None for no limit.',
+    ),
   maxFailures: countOrPercent.describe(
-    'No further cluster starts once more than this many have failed. A count or a percentage; default 0.',
+    'No further cluster starts once more than this many have failed. A count or a percentage; default 0, but no limit for All.',
   ),
 };
 
@@ -28,11 +30,17 @@ const mandatoryDecisionGroups = z
   .array(
     z.object({
       groupName: z.string().optional().describe('The name of a decision group of the Placement.'),
-      groupIndex: z.int32().min(0).optional().describe('Its index. The name wins over this.'),
+      groupIndex: z.int32().min(0).optional().describe('Its index, in place of a name.'),
     }),
   )
   .optional()
   .describe('Groups that go first, one after another, with no failure allowed.');
+
+const TYPE_OF = {
+  all: 'All',
+  progressive: 'Progressive',
+  progressivePerGroup: 'ProgressivePerGroup',
+};
 
 /** Open Cluster Management's rollout strategy, field for field. */
 export const rolloutStrategySchema = z
@@ -41,7 +49,7 @@ export const rolloutStrategySchema = z
       .enum(['All', 'Progressive', 'ProgressivePerGroup'])
       .optional()
       .describe('All at once (the default), a few clusters at a time, or group by group.'),
-    all: z.object(limits).optional().describe('Settings for All. Only progressDeadline counts.'),
+    all: z.object(limits).optional().describe('Settings for All.'),
     progressive: z
       .object({
         ...limits,
@@ -57,8 +65,13 @@ export const rolloutStrategySchema = z
       .optional()
       .describe('Settings for ProgressivePerGroup.'),
   })
+  // Settings under the wrong type would be ignored, and the whole fleet would change at once.
+  .superRefine(({ type = 'All', ...settings }, context) => {
+    for (const [field, needed] of Object.entries(TYPE_OF)) {
+      if (field in settings && type !== needed) context.addIssue(`${field} needs type: ${needed}`);
+    }
+  })
   .meta({
-    // Settings under the wrong type would be ignored, and the whole fleet would change at once.
     'x-kubernetes-validations': [
       {
         rule: "!has(self.progressive) || (has(self.type) && self.type == 'Progressive')",

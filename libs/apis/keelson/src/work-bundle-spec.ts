@@ -74,6 +74,19 @@ const readinessGate = z.object({
   name: name.describe('Its name.'),
 });
 
+const upgradeCheck = z.object({
+  kind: z.enum(['GitLab']).describe('The kind of the resource to ask about.'),
+  namespace: name.describe('Its namespace on the managed cluster.'),
+  name: name.describe('Its name.'),
+  version: z
+    .string()
+    .regex(/^v?\d+\.\d+\.\d+(-[a-z]+)?$/)
+    .optional()
+    .describe(
+      'The version that the bundle installs. Default: that of this resource in the bundle.',
+    ),
+});
+
 export const workBundleSpecSchema = z.object({
   manifests: z.array(anyObject).optional().describe('Whole objects, inline.'),
   manifestsFrom: z
@@ -110,6 +123,11 @@ export const workBundleSpecSchema = z.object({
     })
     .optional()
     .describe('A pipeline that must succeed, once per revision, before any cluster changes.'),
+  upgradeChecks: z
+    .array(upgradeCheck)
+    .max(32)
+    .optional()
+    .describe('GitLab instances that must be fit for their upgrade before a cluster starts.'),
   readinessGates: z
     .array(readinessGate)
     .max(32)
@@ -122,3 +140,4 @@ export const workBundleSpecSchema = z.object({
 export type WorkBundleSpec = z.input<typeof workBundleSpecSchema>;
 export type HealthCheck = z.input<typeof healthCheck>;
 export type ReadinessGate = z.input<typeof readinessGate>;
+export type UpgradeCheck = z.input<typeof upgradeCheck>;

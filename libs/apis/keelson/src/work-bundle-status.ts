@@ -22,11 +22,14 @@ const clusterStatus = z.object({
   reason: z.string().optional().describe('What holds it up, as one word.'),
   message: z.string().optional().describe('What holds it up, for people.'),
   revision: z.string().optional().describe('The revision that it was last given.'),
+  values: z.string().optional().describe('A hash of the per-cluster values that it was given.'),
+  uid: z.string().optional().describe('The start of the UID of the ManagedCluster that got them.'),
   startedAt: timeSchema.optional().describe('When its progress deadline began to run.'),
   healthySince: timeSchema.optional().describe('Since when it has been healthy without a break.'),
   deselectedAt: timeSchema.optional().describe('When the grace period before removal began.'),
   removalConfirmed: z.boolean().optional().describe('Whether a person has allowed its removal.'),
   passed: z.boolean().optional().describe('Whether that revision has been Ready here.'),
+  passedBefore: z.boolean().optional().describe('Whether it has been so with earlier values.'),
   digest: z.string().optional().describe('A hash of its works as they were left.'),
   group: z.string().optional().describe('The name of its decision group.'),
   groupIndex: z.int32().optional().describe('The index of its decision group, unless 0.'),
@@ -43,8 +46,8 @@ const preflightStatus = z.object({
 
 const revisionStatus = z.object({
   revision: z.string().describe('A hash of the manifests and of the fields that shape them.'),
-  startedAt: timeSchema.describe('When it last became the current revision.'),
-  succeededAt: timeSchema.optional().describe('When it first made the bundle Ready.'),
+  startedAt: timeSchema.describe('When it became the current revision.'),
+  succeededAt: timeSchema.optional().describe('When it then made the bundle Ready.'),
   preflight: preflightStatus.optional().describe('Its preflight run.'),
 });
 
@@ -56,7 +59,7 @@ const counts = z.object({
   progressing: count.describe('Progressing or soaking.'),
   waiting: count.describe('Waiting for their turn.'),
   deferred: count.describe('Unavailable before their turn.'),
-  held: count.describe('Lacking a value to substitute.'),
+  held: count.describe('Kept from starting, each for its own reason.'),
   failed: count.describe('Failed, or past the deadline.'),
   removing: count.describe('No longer selected, with works left. Not part of the total.'),
 });
@@ -73,11 +76,15 @@ export const workBundleStatusSchema = z.object({
   goingBack: z.boolean().optional().describe('Set from a return to a good revision until Ready.'),
   progress: z.string().optional().describe('Ready clusters out of all, such as 2/3.'),
   counts: counts.optional().describe('Clusters by state.'),
-  revisions: z.array(revisionStatus).optional().describe('Recent revisions, the newest first.'),
+  revisions: z
+    .array(revisionStatus)
+    .optional()
+    .describe('Each recent change of revision, the newest first.'),
   skippedHooks: z
     .array(z.string())
     .optional()
     .describe('Test, delete and rollback hooks left out.'),
+  manifestLimit: count.optional().describe("The operator's --manifest-limit, for keelson plan."),
   lastHandledReconcileAt: lastHandledReconcileAtSchema,
   lastHandledRetry: z.string().optional().describe('The keelson.dev/retry value last acted on.'),
   clusters: z.array(clusterStatus).optional().describe('One row per cluster, by name.'),

@@ -10,14 +10,14 @@ import {
 import type { StepInput } from './delivery.ts';
 import { stepWith } from './next-step.ts';
 import { nextRemoval, type RemovalInput } from './removal.ts';
-import type { Hold } from './render.ts';
+import type { Cause } from './row/cause.ts';
 
 export interface Rehearsal {
   /** The works as they would end up. */
   readonly works: readonly ManifestWork[];
   /** The objects that at some point would be in no work, and what the agent would do with each. */
   readonly released: ReadonlyMap<ManifestId, 'deleted' | 'orphaned'>;
-  readonly hold?: Hold;
+  readonly hold?: Cause;
 }
 
 type Given<Input> = Omit<Input, 'works' | 'readWork'> & { works: readonly ManifestWork[] };

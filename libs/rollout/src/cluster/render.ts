@@ -4,6 +4,7 @@ import { BuildError, checkSize, digest } from '@keelson/manifestwork';
 import { entryOf, type Entry } from '../release/entry.ts';
 import { checkEntries, type Release } from '../release/release.ts';
 import { substitute, valuesFor, type Values } from '../release/substitute.ts';
+import type { Cause } from './row/cause.ts';
 
 /** What OCM's work webhook allows unless it is told otherwise. */
 export const DEFAULT_MANIFEST_LIMIT = 512_000;
@@ -15,12 +16,6 @@ export interface ClusterTarget {
   readonly manifestLimit: number;
 }
 
-/** Why a cluster can be given nothing. */
-export interface Hold {
-  readonly reason: string;
-  readonly message: string;
-}
-
 /** The release's entries with a cluster's values in them. Those that use none are shared. */
 export function render({ release, cluster, manifestLimit }: ClusterTarget): readonly Entry[] {
   const values = valuesFor(cluster, release.variables);
@@ -29,16 +24,16 @@ export function render({ release, cluster, manifestLimit }: ClusterTarget): read
   return entries;
 }
 
-const verdicts = new WeakMap<Release, Map<string, Hold | undefined>>();
-const MAX_VERDICTS = 20_000;
+const refusals = new WeakMap<Release, Map<string, Cause | undefined>>();
+const MAX_REFUSALS = 20_000;
 
 /** Says why the release cannot go to a cluster, if so. Cheap after the first call with the same values. */
-export function checkCluster(target: ClusterTarget): Hold | undefined {
+export function checkCluster(target: ClusterTarget): Cause | undefined {
   const { release, cluster, manifestLimit } = target;
-  const known = verdicts.get(release) ?? new Map<string, Hold | undefined>();
-  verdicts.set(release, known);
+  const known = refusals.get(release) ?? new Map<string, Cause | undefined>();
+  refusals.set(release, known);
   let key: string | undefined;
-  let hold: Hold | undefined;
+  let hold: Cause | undefined;
   try {
     key = digest([manifestLimit, ...valuesFor(cluster, release.variables)]);
     if (known.has(key)) return known.get(key);
@@ -46,12 +41,12 @@ export function checkCluster(target: ClusterTarget): Hold | undefined {
   } catch (error) {
     hold = holdOf(error);
   }
-  if (key !== undefined && known.size < MAX_VERDICTS) known.set(key, hold);
+  if (key !== undefined && known.size < MAX_REFUSALS) known.set(key, hold);
   return hold;
 }
 
 /** Rethrows whatever is not the fault of the manifests or the values. */
-export function holdOf(error: unknown): Hold {
+export function holdOf(error: unknown): Cause {
   if (!(error instanceof ManifestError || error instanceof BuildError)) throw error;
   return { reason: error.reason, message: error.message };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { isAvailable, selectTargets } from './targets.ts';
+import { targetsOf } from './targets.ts';
 
 const PREFIX = 'cluster.open-cluster-management.io';
 
@@ -28,6 +28,12 @@ const inventory = (more) => ({
   bindings: [{ metadata: { name: 'ours' }, spec: { clusterSet: 'ours' } }],
   ...more,
 });
+function selectTargets(spec, { clusters, ...rest }) {
+  const { select, settled } = targetsOf(spec, rest);
+  const selected = clusters.filter(select).map((each) => ({ cluster: each, ...select(each) }));
+  const nameOf = (target) => target.cluster.metadata.name;
+  return { settled, targets: selected.sort((a, b) => nameOf(a).localeCompare(nameOf(b))) };
+}
 const names = ({ targets }) => targets.map((target) => target.cluster.metadata.name);
 const labelSet = (labelSelector) => ({
   sets: [
@@ -40,7 +46,7 @@ const labelSet = (labelSelector) => ({
 
 describe('a selector', () => {
   it.each([
-    ['takes matching clusters of bound sets, in name order', {}, ['a', 'b']],
+    ['takes matching clusters of bound sets', {}, ['a', 'b']],
     ['takes none without a binding', { bindings: [] }, []],
     ['takes none when the bound set is missing', { sets: [] }, []],
     [
@@ -100,15 +106,4 @@ describe('a Placement', () => {
     const conditions = [{ type: 'PlacementMisconfigured', status: 'True', message: 'bad CEL' }];
     expect(() => select({ numberOfSelectedClusters: 0, conditions }, [])).toThrow(/bad CEL/);
   });
-});
-
-it.each([
-  ['True', [], true],
-  ['True', [{ key: 'example.com/gpu' }], true],
-  ['True', [{ key: `${PREFIX}/unreachable` }], false],
-  ['Unknown', [], false],
-  ['False', [], false],
-])('a cluster with availability %s and taints %j is available: %s', (status, taints, expected) => {
-  const conditions = [{ type: 'ManagedClusterConditionAvailable', status }];
-  expect(isAvailable({ spec: { taints }, status: { conditions } })).toBe(expected);
 });

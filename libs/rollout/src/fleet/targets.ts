@@ -1,4 +1,4 @@
-import type { ClusterStatus, WorkBundleSpec } from '@keelson/api-keelson';
+import type { WorkBundleSpec } from '@keelson/api-keelson';
 import {
   CLUSTER_SET_LABEL,
   DECISION_GROUP_INDEX_LABEL,
@@ -9,83 +9,63 @@ import {
   type Placement,
   type PlacementDecision,
 } from '@keelson/api-ocm';
-import { findCondition, isConditionTrue, matchesSelector } from '@keelson/kube';
+import { findCondition, matchesSelector } from '@keelson/kube';
+import { Refusal } from './refusal.ts';
 
 /** What the hub knows. The bindings, Placement and decisions are from the bundle's namespace. */
 export interface Inventory {
-  readonly clusters: readonly ManagedCluster[];
   readonly sets: readonly ManagedClusterSet[];
   readonly bindings: readonly ManagedClusterSetBinding[];
   readonly placement?: Placement | undefined;
   readonly decisions?: readonly PlacementDecision[];
 }
 
-export interface Target {
-  readonly cluster: ManagedCluster;
+export interface Group {
   readonly group?: string | undefined;
   readonly groupIndex: number;
 }
 
-export interface Selection {
-  /** In name order. */
-  readonly targets: readonly Target[];
-  /** The clusters that this namespace may send works to, by name, selected or not. */
-  readonly allowed: ReadonlyMap<string, ManagedCluster>;
+/** A bundle's targets, in a form that judges one cluster without a look at the others. */
+export interface Targets {
+  readonly byPlacement: boolean;
   /** False while a Placement's decisions disagree with its status, so that they may mislead. */
   readonly settled: boolean;
+  /** Whether it is in a set that is bound to the namespace, and is not being deleted. */
+  allows(cluster: ManagedCluster): boolean;
+  /** Its decision group, if it is allowed and selected. */
+  select(cluster: ManagedCluster): Group | undefined;
 }
 
-/** The targets cannot be known, which is not the same as there being none. */
-export class TargetError extends Error {
-  override readonly name = 'TargetError';
-  readonly reason: 'PlacementNotFound' | 'PlacementMisconfigured';
-
-  constructor(reason: TargetError['reason'], message: string) {
-    super(message);
-    this.reason = reason;
-  }
-}
-
-const OFFLINE_TAINTS = new Set([
-  'cluster.open-cluster-management.io/unavailable',
-  'cluster.open-cluster-management.io/unreachable',
-]);
-
-/** The taints count too: they outlast the condition, and a Placement goes by them. */
-export function isAvailable({ spec, status }: ManagedCluster): boolean {
-  return (
-    isConditionTrue(status?.conditions, 'ManagedClusterConditionAvailable') &&
-    !spec.taints?.some(({ key }) => OFFLINE_TAINTS.has(key))
-  );
-}
-
-/** Never selects a cluster that is being deleted, or one outside the sets bound to the namespace. */
-export function selectTargets(
+/** Throws a `Refusal` if the targets cannot be known, which is not the same as there being none. */
+export function targetsOf(
   { placementRef, clusterSelector }: WorkBundleSpec['targets'],
   inventory: Inventory,
-): Selection {
-  const allowed = allowedClusters(inventory);
-  const byName = [...allowed.values()].sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+): Targets {
+  const bound = boundSets(inventory);
+  const allows = (cluster: ManagedCluster): boolean =>
+    !cluster.metadata.deletionTimestamp && bound.some((set) => isMember(cluster, set));
   if (!placementRef) {
-    const targets = byName
-      .filter(
-        ({ metadata }) => clusterSelector && matchesSelector(clusterSelector, metadata.labels),
-      )
-      .map((cluster) => ({ cluster, groupIndex: 0 }));
-    return { targets, allowed, settled: true };
+    const select = (cluster: ManagedCluster): Group | undefined =>
+      allows(cluster) &&
+      clusterSelector &&
+      matchesSelector(clusterSelector, cluster.metadata.labels)
+        ? { groupIndex: 0 }
+        : undefined;
+    return { byPlacement: false, settled: true, allows, select };
   }
 
   const { status } = usablePlacement(placementRef.name, inventory.placement);
   const groups = groupsByCluster(inventory.decisions ?? []);
-  const targets = byName.flatMap((cluster) => {
-    const group = groups.get(cluster.metadata.name);
-    return group ? [{ cluster, ...group }] : [];
-  });
-  return { targets, allowed, settled: agrees(status, [...groups.values()]) };
+  return {
+    byPlacement: true,
+    settled: agrees(status, [...groups.values()]),
+    allows,
+    select: (cluster) => (allows(cluster) ? groups.get(cluster.metadata.name) : undefined),
+  };
 }
 
 /** A decision's labels, its clusters and the Placement's status are three separate writes. */
-function agrees(status: Placement['status'], decided: readonly Omit<Target, 'cluster'>[]): boolean {
+function agrees(status: Placement['status'], decided: readonly Group[]): boolean {
   const counts = new Map<string, number>();
   for (const { groupIndex, group = '' } of decided) {
     const key = `${groupIndex}/${group}`;
@@ -100,32 +80,13 @@ function agrees(status: Placement['status'], decided: readonly Omit<Target, 'clu
   );
 }
 
-/**
- * Whether a cluster that had the bundle stays a target though it is not selected.
- * A Placement leaves out offline clusters, and rewrites its decisions one at a time.
- */
-export function mayBeOverlooked(
-  { state }: ClusterStatus,
-  cluster: ManagedCluster,
-  { byPlacement, selection }: { byPlacement: boolean; selection: Selection },
-): boolean {
-  if (!byPlacement || state === 'Deselected' || state === 'Removing') return false;
-  return !selection.settled || !isAvailable(cluster);
-}
-
-function allowedClusters({ clusters, sets, bindings }: Inventory): Map<string, ManagedCluster> {
-  const boundNames = new Set(
+function boundSets({ sets, bindings }: Inventory): ManagedClusterSet[] {
+  const names = new Set(
     bindings
       .filter(({ metadata, spec }) => metadata.name === spec.clusterSet)
       .map(({ metadata }) => metadata.name),
   );
-  const bound = sets.filter(({ metadata }) => boundNames.has(metadata.name));
-  return new Map(
-    clusters
-      .filter((cluster) => !cluster.metadata.deletionTimestamp)
-      .filter((cluster) => bound.some((set) => isMember(cluster, set)))
-      .map((cluster) => [cluster.metadata.name, cluster]),
-  );
+  return sets.filter(({ metadata }) => names.has(metadata.name));
 }
 
 function isMember({ metadata: { labels } }: ManagedCluster, set: ManagedClusterSet): boolean {
@@ -136,14 +97,14 @@ function isMember({ metadata: { labels } }: ManagedCluster, set: ManagedClusterS
 
 function usablePlacement(name: string, placement: Placement | undefined): Placement {
   if (!placement) {
-    throw new TargetError(
+    throw new Refusal(
       'PlacementNotFound',
       `Placement ${name} does not exist in the bundle's namespace: create it, or correct spec.targets.placementRef`,
     );
   }
   const misconfigured = findCondition(placement.status?.conditions, 'PlacementMisconfigured');
   if (misconfigured?.status === 'True') {
-    throw new TargetError(
+    throw new Refusal(
       'PlacementMisconfigured',
       `Placement ${name} is misconfigured: ${misconfigured.message}`,
     );
@@ -151,10 +112,8 @@ function usablePlacement(name: string, placement: Placement | undefined): Placem
   return placement;
 }
 
-function groupsByCluster(
-  decisions: readonly PlacementDecision[],
-): Map<string, Omit<Target, 'cluster'>> {
-  const groups = new Map<string, Omit<Target, 'cluster'>>();
+function groupsByCluster(decisions: readonly PlacementDecision[]): Map<string, Group> {
+  const groups = new Map<string, Group>();
   for (const { metadata, status } of decisions) {
     const groupIndex = Number(metadata.labels?.[DECISION_GROUP_INDEX_LABEL]) || 0;
     const group = metadata.labels?.[DECISION_GROUP_NAME_LABEL];

@@ -148,3 +148,20 @@ describe('the library chart', () => {
     expect(names).toEqual(expect.arrayContaining(named.map(([, name]) => name)));
   });
 });
+
+it('lets no built-in role write WorkBundles, which takes a role of its own', async () => {
+  const { all } = await render('work-distributor');
+  const aggregation = ({ metadata }) =>
+    Object.keys(metadata.labels).filter((key) => key.includes('aggregate-to'));
+  const forPeople = all('ClusterRole')
+    .filter(({ metadata }) => /:(view|edit|author)$/.test(metadata.name))
+    .map((role) => [
+      role.metadata.name.split(':').at(-1),
+      aggregation(role),
+      role.rules[0].verbs.includes('create'),
+    ]);
+  expect(forPeople).toEqual([
+    ['author', [], true],
+    ['view', ['rbac.authorization.k8s.io/aggregate-to-view'], false],
+  ]);
+});

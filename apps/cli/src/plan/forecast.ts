@@ -1,0 +1,172 @@
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManagedCluster, type ManifestWork } from '@keelson/api-ocm';
+import { abridge, type Client, jsonEqual } from '@keelson/kube';
+import { compareText, summarize } from '@keelson/manifestwork';
+import {
+  admit,
+  type Assignment,
+  type ClusterFacts,
+  type Decision,
+  factsOf,
+  Fleet,
+  hasPassed,
+  planRollout,
+  type Rehearsal,
+  rehearse,
+  rehearseRemoval,
+  type Row,
+  upgradeChecksOf,
+} from '@keelson/rollout';
+import { note } from '../terminal.ts';
+import { targetsOn, worksOn } from './hub.ts';
+import type { Subject } from './load.ts';
+import { planLines } from './report.ts';
+
+const MAX_NAMES = 10;
+/** What the bundle's own spec would stall it with, whatever its clusters do. */
+const FORESEEN = ['MandatoryGroupEmpty', 'RemovalNeedsConfirmation'];
+
+/** What applying a bundle would do. */
+export interface Forecast {
+  readonly remarks: readonly string[];
+  readonly clusters: readonly { readonly name: string; readonly lines: readonly string[] }[];
+  readonly held: boolean;
+}
+
+interface HubOptions extends Pick<Assignment, 'manifestLimit' | 'releaseOf'> {
+  readonly only: string | undefined;
+}
+
+export async function forecastOffline(
+  { bundle, release }: Subject,
+  manifestLimit: number,
+): Promise<Forecast> {
+  admit({ spec: bundle.spec }, release);
+  upgradeChecksOf(bundle.spec, release);
+  const { apiVersion, kind } = ManagedCluster;
+  const cluster = { apiVersion, kind, metadata: { name: 'offline' }, spec: {} };
+  // With no cluster there are no values, and each ${NAME} stands for itself.
+  const unfilled = { ...release, variables: {} };
+  const outcome = await rehearse({ release: unfilled, bundle, cluster, manifestLimit, works: [] });
+  const clusters = [{ name: 'A new cluster', lines: planLines([], outcome, manifestLimit) }];
+
+  const { targets, rolloutStrategy: { progressive, progressivePerGroup } = {} } = bundle.spec;
+  const { mandatoryDecisionGroups = [] } = progressive ?? progressivePerGroup ?? {};
+  const lacksGroup =
+    !targets.placementRef &&
+    mandatoryDecisionGroups.some((each) => each.groupName ?? each.groupIndex);
+  const remarks = lacksGroup
+    ? [
+        'It would stall (MandatoryGroupEmpty): only a Placement has decision groups: use placementRef, or remove mandatoryDecisionGroups',
+      ]
+    : [];
+  return { remarks, clusters, held: lacksGroup || outcome.hold !== undefined };
+}
+
+/** Decides as the operator's first pass would, and rehearses each cluster's steps to their end. */
+export async function forecastOnHub(
+  client: Client,
+  subject: Subject,
+  options: HubOptions,
+): Promise<Forecast> {
+  const { release } = subject;
+  const { only, manifestLimit } = options;
+  const bundle = asApplied(subject.bundle, await client.get(WorkBundle, subject.bundle.metadata));
+  admit(bundle, release);
+  upgradeChecksOf(bundle.spec, release);
+  const [targets, listed] = await Promise.all([
+    targetsOn(client, bundle),
+    client.list(ManagedCluster),
+  ]);
+  const nowMs = Date.now();
+  const fleet = new Fleet(
+    planRollout(
+      { bundle, revision: release.revision, settled: targets.settled, graceMs: 0 },
+      nowMs,
+    ),
+  );
+
+  const managed = new Map(listed.map((cluster) => [cluster.metadata.name, cluster]));
+  const selected = listed
+    .filter((cluster) => targets.select(cluster))
+    .map(({ metadata }) => metadata.name);
+  const names = [...new Set([...selected, ...fleet.index.rows().map(({ name }) => name)])].sort(
+    compareText,
+  );
+  const facts: ClusterFacts[] = [];
+  const clusters: Forecast['clusters'][number][] = [];
+  let held = false;
+  for (const name of names) {
+    const [row, cluster] = [fleet.index.get(name), managed.get(name)];
+    const isShown = name === (only ?? name) && !cluster?.metadata.deletionTimestamp;
+    const { ours, others } = isShown
+      ? await worksOn(client, bundle, name)
+      : { ours: [], others: [] };
+    const objects = {
+      name,
+      cluster,
+      works: ours.map(summarize),
+      others,
+      complete: isShown || !row?.turn,
+    };
+    const known = factsOf(objects, row, { ...options, release, targets });
+    facts.push(known);
+    if (!isShown || !(known.membership ?? known.hasWorks)) continue;
+    const outcome = await rehearseOn(
+      { bundle, release },
+      { cluster, row, works: ours, manifestLimit },
+      known,
+    );
+    clusters.push({
+      name,
+      lines: [...headingOf(known), ...planLines(ours, outcome, manifestLimit)],
+    });
+    held ||= outcome.hold !== undefined;
+  }
+  if (only && clusters.length === 0) {
+    throw new Error(`The bundle does not select ${only}: leave out --cluster to see which it does`);
+  }
+  if (!facts.some(({ membership }) => membership)) {
+    note("No cluster is selected: check the targets, and the namespace's cluster set bindings.");
+  }
+  const decision = fleet.decide(facts, undefined, nowMs);
+  held ||= decision.readiness.reason === 'MandatoryGroupEmpty';
+  return { remarks: remarksOn(decision), clusters, held };
+}
+
+/** The bundle as the hub would hold it, less what only delays its rollout. */
+function asApplied(bundle: WorkBundle, stored: WorkBundle | undefined): WorkBundle {
+  const generation =
+    (stored?.metadata.generation ?? 0) + Number(!jsonEqual(stored?.spec, bundle.spec));
+  const spec = { ...bundle.spec, suspend: undefined, preflight: undefined };
+  return { ...bundle, metadata: { ...bundle.metadata, generation }, spec, status: stored?.status };
+}
+
+async function rehearseOn(
+  { bundle, release }: Subject,
+  given: {
+    cluster: ManagedCluster | undefined;
+    row: Row | undefined;
+    works: ManifestWork[];
+    manifestLimit: number;
+  },
+  facts: ClusterFacts,
+): Promise<Rehearsal> {
+  const { cluster, row, works, manifestLimit } = given;
+  if (!cluster || !facts.membership) return rehearseRemoval({ bundle, works });
+  if (facts.refusal) return { works, released: new Map(), hold: facts.refusal };
+  const passed = hasPassed(row, facts, release.revision);
+  return rehearse({ bundle, release, cluster, works, manifestLimit, passed });
+}
+
+function headingOf({ membership, presence }: ClusterFacts): string[] {
+  if (!membership) return ['No longer selected.'];
+  return presence === 'Available' ? [] : ['Offline: it changes once it is back.'];
+}
+
+function remarksOn({ readiness: { reason, message }, started, calls }: Decision): string[] {
+  if (FORESEEN.includes(reason)) return [`It would stall (${reason}): ${message}`];
+  const asked = [...calls].filter(([, { to }]) => to === 'upgradeChecks').map(([name]) => name);
+  const first = abridge([...started, ...asked], MAX_NAMES);
+  return first.length > 0 ? [`First in line: ${first.join(', ')}`] : [];
+}

@@ -1,0 +1,67 @@
+import { isStale } from '@keelson/kube';
+import {
+  asError,
+  backoffMs,
+  continueProcessing,
+  operation,
+  type RuntimeContext,
+  type Task,
+} from '@keelson/tasks';
+import pMap from 'p-map';
+import { objectsOn } from '../observe/objects.ts';
+import { hasWrites, stepOn } from '../observe/steps.ts';
+import type { Service } from '../service.ts';
+import { bundleKey, memoryKey, passKey } from '../state.ts';
+
+/** Each has one work of up to half a megabyte in flight. */
+const CLUSTERS_AT_ONCE = 32;
+/** After this a pass makes way, so that status stays fresh and `suspend` is heard. */
+const SLICE_MS = 2000;
+const BACKOFF = { firstMs: 50, maxMs: 60_000 };
+
+/** Takes the next safe step on each cluster that needs one. One that fails holds up no other. */
+export function ensureWorksAreWritten(service: Service): Task {
+  return operation('ensureWorksAreWritten', async (context) => {
+    const { writes } = context.state.get(passKey).fleet;
+    const { changed } = context.state.get(memoryKey);
+    const sliceEndsMs = performance.now() + SLICE_MS;
+    const attempt = async (name: string): Promise<void> => {
+      // What was decided for a cluster that has changed since may not hold: it may have other values.
+      if (changed.has(name) || performance.now() > sliceEndsMs) return;
+      writes.delete(name);
+      await write(service, name, context).catch((error: unknown) => backOff(name, error, context));
+    };
+    await pMap([...writes], attempt, { concurrency: CLUSTERS_AT_ONCE });
+    return continueProcessing();
+  });
+}
+
+async function write(service: Service, name: string, context: RuntimeContext): Promise<void> {
+  const { state, signal } = context;
+  const memory = state.get(memoryKey);
+  const objects = objectsOn(service, state.get(bundleKey), name);
+  // The missing work's own event brings the cluster back.
+  if (!objects.complete) return;
+  const step = await stepOn(
+    service,
+    objects,
+    state.get(passKey).fleet.index.get(name)?.turn,
+    context,
+  );
+  await service.applier.applyStep(step, { builtFrom: objects.works, signal });
+  // No event will tell that a turn needed no write, or that a failure is over.
+  if (memory.failures.delete(name) || !hasWrites(step)) memory.changed.add(name);
+}
+
+function backOff(cluster: string, error: unknown, { state, signal, logger }: RuntimeContext): void {
+  const { failures, changed } = state.get(memoryKey);
+  changed.add(cluster);
+  signal.throwIfAborted();
+  // The agent updates works too, so losing a race with it is no news.
+  const stale = isStale(error);
+  const { message } = asError(error);
+  logger[stale ? 'debug' : 'error']({ cluster, error: message }, 'Writing works failed');
+  const count = (failures.get(cluster)?.count ?? 0) + 1;
+  const retryAtMs = Date.now() + backoffMs(BACKOFF, count);
+  failures.set(cluster, { count, retryAtMs, message: stale ? undefined : message });
+}

@@ -1,0 +1,85 @@
+import { setImmediate } from 'node:timers/promises';
+import { type Assignment, type ClusterFacts, currentTurn, factsOf } from '@keelson/rollout';
+import { action, type RuntimeContext, type Task } from '@keelson/tasks';
+import pMap from 'p-map';
+import type { Service } from '../service.ts';
+import { bundleKey, factsKey, memoryKey, passKey, releaseKey, targetsKey } from '../state.ts';
+import { everyCluster, objectsOn } from './objects.ts';
+import { progressOn } from './steps.ts';
+
+/** A move reads whole works from the hub. */
+const CLUSTERS_AT_ONCE = 8;
+/** Trying each cluster's values in a new release takes time, and the Lease must still be renewed. */
+const YIELD_AFTER_MS = 20;
+
+/** Gathers the facts of the clusters that have changed or are due, and of no others. */
+export function observeClusters(service: Service): Task {
+  const observe = (context: RuntimeContext): Promise<ClusterFacts[]> => {
+    const { state, signal } = context;
+    const { fleet, nowMs, isRebuilt } = state.get(passKey);
+    const { changed } = state.get(memoryKey);
+    const names = new Set(
+      isRebuilt
+        ? everyCluster(service, state.get(bundleKey))
+        : [...changed, ...fleet.deadlines.due(nowMs)],
+    );
+    changed.clear();
+
+    const assignment = assignmentOf(service, context);
+    let yieldedMs = performance.now();
+    const observeOne = async (name: string): Promise<ClusterFacts> => {
+      if (performance.now() - yieldedMs > YIELD_AFTER_MS) {
+        await setImmediate(undefined, { signal });
+        yieldedMs = performance.now();
+      }
+      return factsOn(service, name, assignment, context);
+    };
+    return pMap(names, observeOne, { concurrency: CLUSTERS_AT_ONCE });
+  };
+  return action('observeClusters', observe, { register: { key: factsKey } });
+}
+
+function assignmentOf(
+  { settings, memories }: Service,
+  { state }: RuntimeContext,
+): Assignment | undefined {
+  if (state.get(passKey).rollout.deleting) return undefined;
+  return {
+    release: state.get(releaseKey),
+    targets: state.get(targetsKey),
+    manifestLimit: settings.manifestLimit,
+    releaseOf: (bundle) => memories.find(bundle)?.release,
+  };
+}
+
+async function factsOn(
+  service: Service,
+  name: string,
+  assignment: Assignment | undefined,
+  context: RuntimeContext,
+): Promise<ClusterFacts> {
+  const bundle = context.state.get(bundleKey);
+  const memory = context.state.get(memoryKey);
+  const { fleet, rollout } = context.state.get(passKey);
+  const row = fleet.index.get(name);
+  const objects = objectsOn(service, bundle, name);
+  const facts = factsOf(objects, row, assignment);
+
+  const turn = facts.membership && currentTurn(row, facts, rollout.revision);
+  const isBeingRemoved =
+    !facts.membership && facts.hasWorks && (rollout.deleting || row?.state === 'Removing');
+  const hasStep = objects.complete && (turn ? !facts.refusal : isBeingRemoved);
+  const progress = hasStep ? await progressOn(service, objects, turn, context) : undefined;
+  const gateAlarm = bundle.spec.readinessGates?.some(({ kind, ...gate }) => {
+    const known = service.followers[kind].get({ ...gate, cluster: name });
+    return known.status === 'Known' && known.state.health === 'Failing';
+  });
+  return {
+    ...facts,
+    progress,
+    writeFailure: memory.failures.get(name),
+    gates: memory.gates.get(name),
+    gateAlarm,
+    upgradeChecks: memory.upgradeChecks.get(name),
+  };
+}

@@ -1,0 +1,48 @@
+import type { WorkBundle } from '@keelson/api-keelson';
+import { keyOf } from '@keelson/kube';
+import { isTerminating } from '@keelson/manifestwork';
+import { BUNDLE_LABEL, bundleLabelOf, type ClusterObjects } from '@keelson/rollout';
+import type { Service } from '../service.ts';
+import * as views from './views.ts';
+
+/** What the caches hold for one bundle on one cluster. */
+export function objectsOn(
+  { hub }: Service,
+  { metadata }: WorkBundle,
+  name: string,
+): ClusterObjects {
+  const cluster = hub.cache(views.clusters).get(name);
+  const label = bundleLabelOf(metadata);
+  const isOurs = (work: views.Work): boolean => work.metadata.labels?.[BUNDLE_LABEL] === label;
+  const all = hub.cache(views.works).lookup('cluster', name);
+  const ours = all.filter(isOurs);
+  const seen = new Set(ours.map((work) => work.metadata.uid));
+  const claims = hub
+    .cache(views.claims)
+    .lookup('delivery', views.deliveryKeyOf(keyOf(metadata), name));
+  return {
+    name,
+    cluster,
+    // With the ManagedCluster gone, no agent will ever release a work that is being deleted.
+    works: cluster ? ours : ours.filter((work) => !isTerminating(work)),
+    others: all.filter((work) => !isOurs(work)),
+    // A work that was just created, or has lost its label, is missing. Packing without it could lose objects.
+    complete: claims.every((claim) => seen.has(claim.metadata.uid)),
+  };
+}
+
+/** Every cluster that the bundle may have to do with. */
+export function everyCluster({ hub }: Service, { metadata, status }: WorkBundle): string[] {
+  const works = [
+    ...hub.cache(views.works).lookup('bundle', bundleLabelOf(metadata)),
+    ...hub.cache(views.claims).lookup('bundle', keyOf(metadata)),
+  ];
+  return [
+    ...hub
+      .cache(views.clusters)
+      .list()
+      .map((cluster) => cluster.metadata.name),
+    ...works.flatMap((work) => work.metadata.namespace ?? []),
+    ...(status?.clusters ?? []).map(({ name }) => name),
+  ];
+}

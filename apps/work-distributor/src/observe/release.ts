@@ -1,0 +1,60 @@
+import { ConfigMap, Secret } from '@keelson/api-core';
+import { ManifestError } from '@keelson/manifests';
+import { checkExecutor, type GetSource, loadRelease, type Release } from '@keelson/rollout';
+import { action, asError, type RuntimeContext, type Task } from '@keelson/tasks';
+import type { Service } from '../service.ts';
+import { bundleKey, memoryKey, releaseKey } from '../state.ts';
+import { sources, sourcesOf } from './views.ts';
+
+/** The API server failed to serve a source, which says nothing of what is in it. */
+export class SourceUnreadable extends Error {
+  override readonly name = 'SourceUnreadable';
+
+  constructor(cause: unknown) {
+    super(`A source could not be fetched: ${asError(cause).message}`, { cause });
+  }
+}
+
+/** Reads the bundle's manifests, again only when its spec or one of its sources has changed. */
+export function observeRelease(service: Service): Task {
+  const observe = async (context: RuntimeContext): Promise<Release> => {
+    checkExecutor(context.state.get(bundleKey).spec, service.settings.allowedExecutor);
+    const memory = context.state.get(memoryKey);
+    const inputs = await versionsOfInputs(service, context);
+    if (memory.read?.inputs !== inputs)
+      memory.read = { inputs, release: await read(service, context) };
+    if (memory.read.release instanceof ManifestError) throw memory.read.release;
+    return memory.read.release;
+  };
+  return action('observeRelease', observe, { register: { key: releaseKey } });
+}
+
+async function versionsOfInputs({ hub }: Service, context: RuntimeContext): Promise<string> {
+  const bundle = context.state.get(bundleKey);
+  const versions: unknown[] = [bundle.metadata.generation];
+  for (const source of sourcesOf(bundle)) {
+    const known = await hub.loader.get(sources[source.kind], source, context);
+    versions.push(known?.metadata.resourceVersion);
+  }
+  return versions.join();
+}
+
+async function read({ hub }: Service, context: RuntimeContext): Promise<Release | ManifestError> {
+  const { metadata, spec } = context.state.get(bundleKey);
+  const getSource: GetSource = async (kind, name) => {
+    const ref = { namespace: metadata.namespace, name };
+    try {
+      return await (kind === 'Secret'
+        ? hub.loader.live.get(Secret, ref, context)
+        : hub.loader.live.get(ConfigMap, ref, context));
+    } catch (error) {
+      throw new SourceUnreadable(error);
+    }
+  };
+  try {
+    return await loadRelease(spec, getSource, context);
+  } catch (error) {
+    if (error instanceof ManifestError) return error;
+    throw error;
+  }
+}

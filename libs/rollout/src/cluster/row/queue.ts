@@ -1,0 +1,72 @@
+import { type Cause, holdFor, UNAVAILABLE, UPGRADE_NOT_READY, UPGRADE_REFUSED } from './cause.ts';
+import type { Advance, Call, ClusterFacts, Terms } from './facts.ts';
+import { causeOf, type Place, type Row, type Turn } from './row.ts';
+
+/** How long a yes lets a cluster start, and how long a no stands before it is asked again. */
+const UPGRADE_ANSWER_MS = 30_000;
+
+const DRIFTED: Cause = {
+  reason: 'Drifted',
+  message: 'A work was edited or deleted by hand. It is put right when this turn comes',
+};
+
+const VALUES_CHANGED: Cause = {
+  reason: 'ValuesChanged',
+  message: 'Its values have changed. It gets them when its turn comes',
+};
+
+interface Subject {
+  readonly previous: Row | undefined;
+  readonly place: Place;
+  /** What it has now: an older revision, or other values. */
+  readonly turn: Turn | undefined;
+}
+
+export function upgradeCall({ revision, generation }: Terms): Call {
+  return { to: 'upgradeChecks', about: `${revision} ${generation}` };
+}
+
+/** Says of a cluster whose turn has not come whether it waits, is deferred or is held. */
+export function queue(
+  { previous, place, turn }: Subject,
+  facts: ClusterFacts,
+  terms: Terms,
+  nowMs: number,
+): Advance {
+  const { refusal, offer, digest } = facts;
+  const hasDrifted =
+    digest === undefined
+      ? causeOf(previous)?.reason === DRIFTED.reason
+      : (turn?.digest ?? digest) !== digest;
+  const drift = hasDrifted ? DRIFTED : undefined;
+  const held = (cause: Cause): Row => ({ ...place, state: 'Held', turn, cause: holdFor(cause) });
+  if (facts.presence !== 'Available') {
+    return { row: { ...place, state: 'Deferred', turn, cause: drift ?? UNAVAILABLE } };
+  }
+  if (refusal) return { row: held(refusal) };
+
+  const hasRevision = turn?.revision === terms.revision;
+  const cause = drift ?? (hasRevision ? VALUES_CHANGED : undefined);
+  const waiting = (cleared: boolean): Row => ({
+    ...place,
+    state: 'Waiting',
+    turn,
+    cause,
+    offer,
+    cleared,
+  });
+  const isUpgrade = !hasRevision && !terms.abandoned.includes(turn?.revision ?? '');
+  if (!terms.hasUpgradeChecks || !isUpgrade) return { row: waiting(true) };
+
+  const call = upgradeCall(terms);
+  const answer = facts.upgradeChecks?.about === call.about ? facts.upgradeChecks : undefined;
+  const dueAtMs = (answer?.answeredAtMs ?? -Infinity) + UPGRADE_ANSWER_MS;
+  if (answer && nowMs < dueAtMs) {
+    return { row: answer.result.says === 'Yes' ? waiting(true) : held(answer.result), dueAtMs };
+  }
+  // A cluster that was told no is asked again and again. Any other is asked when it is next in line.
+  const wasToldNo =
+    previous?.state === 'Held' &&
+    [UPGRADE_REFUSED, UPGRADE_NOT_READY].includes(previous.cause.reason);
+  return wasToldNo ? { row: held(previous.cause), call } : { row: waiting(false) };
+}

@@ -1,0 +1,113 @@
+import { type Cause, DEADLINE_EXCEEDED, type Hold } from './cause.ts';
+
+/** What a turn gives a cluster, beside the revision. */
+export interface Offer {
+  /** A digest of the cluster's own values, if the revision takes any. */
+  readonly values?: string | undefined;
+  /** Tells the ManagedCluster from a later one of the same name. */
+  readonly uid?: string | undefined;
+}
+
+/** What a cluster was last given, and how that went. */
+export interface Turn extends Offer {
+  readonly revision: string;
+  /** When the deadline began to run. */
+  readonly startedAtMs?: number | undefined;
+  readonly healthySinceMs?: number | undefined;
+  /** The cluster has been Ready in this turn. */
+  readonly passed: boolean;
+  /** It has been Ready with this revision and other values, so the hooks have run. */
+  readonly passedBefore: boolean;
+  /** Of the works, as they were left. */
+  readonly digest?: string | undefined;
+}
+
+/** A cluster's place among a bundle's targets. */
+export interface Place {
+  readonly name: string;
+  readonly group?: string | undefined;
+  readonly groupIndex: number;
+  /** It has works, and the targets select it in so many words. Not stored. */
+  readonly stays: boolean;
+}
+
+export interface Waiting extends Place {
+  readonly state: 'Waiting';
+  readonly turn?: Turn | undefined;
+  readonly cause?: Cause | undefined;
+  /** What it would be given. Not stored. */
+  readonly offer: Offer;
+  /** It needs no upgrade check, or has just passed one. Not stored. */
+  readonly cleared: boolean;
+}
+
+export interface Deselected extends Place {
+  readonly state: 'Deselected';
+  readonly turn?: Turn | undefined;
+  readonly waitsFor:
+    'GracePeriod' | 'RemovalNeedsConfirmation' | 'ClusterUnavailable' | 'ClusterDeleting';
+  /** When the grace period began. None runs while the cluster is offline or being deleted. */
+  readonly sinceMs?: number | undefined;
+  readonly confirmed: boolean;
+}
+
+/** Where one cluster stands with a bundle. */
+export type Row =
+  | Waiting
+  | (Place & {
+      readonly state: 'Deferred';
+      readonly turn?: Turn | undefined;
+      readonly cause: Cause;
+    })
+  | (Place & { readonly state: 'Held'; readonly turn?: Turn | undefined; readonly cause: Hold })
+  | (Place & {
+      readonly state: 'Progressing';
+      readonly turn: Turn;
+      readonly cause?: Cause | undefined;
+    })
+  | (Place & { readonly state: 'Soaking'; readonly turn: Turn })
+  | (Place & { readonly state: 'Ready'; readonly turn: Turn; readonly online: boolean })
+  | (Place & { readonly state: 'Failed'; readonly turn: Turn; readonly cause: Cause })
+  | Deselected
+  // It has no turn, so a cluster that is selected again midway waits for one like a new cluster.
+  | (Place & {
+      readonly state: 'Removing';
+      readonly turn?: never;
+      readonly cause?: Cause | undefined;
+    });
+
+export function placeOf({ name, group, groupIndex, stays }: Place): Place {
+  return { name, group, groupIndex, stays };
+}
+
+export function causeOf(row: Row | undefined): Cause | undefined {
+  return row && 'cause' in row ? row.cause : undefined;
+}
+
+export function isLate(row: Row | undefined): boolean {
+  return row?.state === 'Failed' && row.cause.reason === DEADLINE_EXCEEDED;
+}
+
+/** Whether it counts against the concurrency. As in OCM, a failed cluster does until its deadline. */
+export function holdsSlot(row: Row, revision: string): boolean {
+  if (row.state === 'Held') return row.turn?.revision === revision && !row.turn.passed;
+  if (row.state === 'Failed') return !isLate(row);
+  return row.state === 'Progressing' || row.state === 'Soaking';
+}
+
+/** Gives a cluster its turn. Stored before any of its works is written, so a crash forgets none. */
+export function started(row: Waiting, revision: string, nowMs: number): Row {
+  const earlier = row.turn?.revision === revision ? row.turn : undefined;
+  const passedBefore = earlier !== undefined && (earlier.passed || earlier.passedBefore);
+  const turn = { revision, ...row.offer, startedAtMs: nowMs, passed: false, passedBefore };
+  return { ...placeOf(row), state: 'Progressing', turn };
+}
+
+export function removing(name: string, cause?: Cause): Row {
+  return { name, groupIndex: 0, stays: false, state: 'Removing', cause };
+}
+
+/** A retry gives a failed cluster a new deadline. */
+export function retried(row: Row): Row {
+  return row.state === 'Failed' ? { ...row, turn: { ...row.turn, startedAtMs: undefined } } : row;
+}

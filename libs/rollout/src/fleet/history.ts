@@ -1,0 +1,52 @@
+import type { RevisionStatus, WorkBundleStatus } from '@keelson/api-keelson';
+import { timestamp } from '@keelson/kube';
+
+const MAX_ENTRIES = 10;
+
+/**
+ * Makes a revision the current one, in a new entry. One that returns gets another, so the history
+ * tells what happened when, and brings along only the outcome of its preflight.
+ */
+export function withRevision(
+  status: WorkBundleStatus,
+  revision: string,
+  now: Date,
+): WorkBundleStatus {
+  const history = status.revisions ?? [];
+  if (history[0]?.revision === revision) return status;
+  const { preflight } = history.find((entry) => entry.revision === revision) ?? {};
+  // However many bad revisions follow, the way back to the last good one stays short.
+  const lastGood = history.find(({ succeededAt }) => succeededAt);
+  const dropped = history.findLast((entry) => entry !== lastGood);
+  const kept = history.filter((entry) => history.length < MAX_ENTRIES || entry !== dropped);
+  const revisions = [{ revision, startedAt: timestamp(now), preflight }, ...kept];
+  const goingBack = history.some((entry) => isSuccessOf(revision, entry)) || undefined;
+  return { ...status, revision, revisions, goingBack };
+}
+
+/** The revisions tried since the current one last made the bundle Ready. None if it never has. */
+export function triedSinceGood({
+  revision = '',
+  revisions = [],
+}: WorkBundleStatus): string[] | undefined {
+  // The newest entry is left out: a cluster that was offline may still be on a revision from before it.
+  const lastSuccess = revisions.findIndex((entry, age) => age > 0 && isSuccessOf(revision, entry));
+  if (lastSuccess > 0) return revisions.slice(1, lastSuccess).map((entry) => entry.revision);
+  return revisions[0]?.succeededAt ? [] : undefined;
+}
+
+function isSuccessOf(revision: string, entry: RevisionStatus): boolean {
+  return entry.revision === revision && entry.succeededAt !== undefined;
+}
+
+export function currentRevision(status: WorkBundleStatus): RevisionStatus | undefined {
+  return status.revisions?.[0];
+}
+
+export function noteOnRevision(
+  status: WorkBundleStatus,
+  note: Partial<RevisionStatus>,
+): WorkBundleStatus {
+  const revisions = status.revisions?.map((entry, age) => (age ? entry : { ...entry, ...note }));
+  return { ...status, revisions };
+}

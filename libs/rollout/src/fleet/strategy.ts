@@ -1,0 +1,45 @@
+import type { RolloutStrategy } from '@keelson/api-keelson';
+import { durationMs } from '@keelson/api-schema';
+
+type Settings = NonNullable<RolloutStrategy['progressive']>;
+
+/** Room for a large chart with migrations, behind an agent that reports once a minute. */
+const DEFAULT_DEADLINE = '30m';
+
+/** A rollout strategy with its defaults filled in. */
+export interface Strategy {
+  readonly perGroup: boolean;
+  readonly soakMs: number;
+  /** Infinite when there is none. */
+  readonly deadlineMs: number;
+  readonly mandatory: NonNullable<Settings['mandatoryDecisionGroups']>;
+  readonly maxConcurrency: number | string;
+  readonly maxFailures: number | string;
+}
+
+export function strategyOf(spec: RolloutStrategy = {}): Strategy {
+  const settings: Settings | undefined = {
+    All: { maxFailures: '100%', ...spec.all },
+    Progressive: spec.progressive,
+    ProgressivePerGroup: spec.progressivePerGroup,
+  }[spec.type ?? 'All'];
+  return {
+    perGroup: spec.type === 'ProgressivePerGroup',
+    soakMs: millisecondsOf(settings?.minSuccessTime ?? '0'),
+    deadlineMs: millisecondsOf(settings?.progressDeadline ?? DEFAULT_DEADLINE) || Infinity,
+    mandatory: settings?.mandatoryDecisionGroups ?? [],
+    maxConcurrency: settings?.maxConcurrency ?? 0,
+    maxFailures: settings?.maxFailures ?? 0,
+  };
+}
+
+/** `None`, like a duration too long to count, is for ever. */
+function millisecondsOf(duration: string): number {
+  return durationMs(duration) ?? Infinity;
+}
+
+/** A count as it is, or a percentage rounded up. */
+export function share(amount: number | string, total: number): number {
+  const number = Number.parseInt(String(amount), 10);
+  return String(amount).endsWith('%') ? Math.ceil((number * total) / 100) : number;
+}

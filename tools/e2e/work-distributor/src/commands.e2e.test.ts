@@ -1,0 +1,182 @@
+import { randomBytes } from 'node:crypto';
+import { WorkBundle } from '@keelson/api-keelson';
+import { ManifestWork, Placement } from '@keelson/api-ocm';
+import { Deployment } from '@keelson/api-workloads';
+import { fromRoot } from '@keelson/sandbox';
+import { openTerminal, readPage } from '@keelson/sandbox/testing';
+import { describe, it } from 'vitest';
+import { claim, configMap, oneAtATime, parts } from './manifests.fixture.ts';
+import { tenant } from './tenant.fixture.ts';
+import { useWorld } from './world.fixture.ts';
+
+const stream = (manifests) => manifests.map((manifest) => JSON.stringify(manifest)).join('\n');
+const secret = (password) => ({
+  apiVersion: 'v1',
+  kind: 'Secret',
+  metadata: { name: 'db' },
+  stringData: { password },
+});
+
+const page = readPage('work-distributor.md');
+
+/** The names in the first column of the page's table with this heading. */
+function column(heading) {
+  const [, table] = page.split(new RegExp(`^\\| ${heading} +\\|.*\\n`, 'm'));
+  const cells = table
+    .split('\n\n')[0]
+    .match(/^\|[^|]*/gm)
+    .join();
+  return [...cells.matchAll(/`([^`]+)`/g)].map(([, name]) => name).sort();
+}
+
+const world = useWorld();
+
+describe.concurrent('a WorkBundle', () => {
+  it('does what keelson plan said, which names a changed Secret and no value', async ({
+    expect,
+  }) => {
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    const { sh } = openTerminal(world.sandbox);
+    const flags = `-n ${shop.namespace} --default-namespace default --cluster-selector env=prod`;
+    const first = [...parts(7000, 7000), configMap('old'), claim('data'), secret('hunter2')];
+    await sh(
+      `keelson bundle shop -f - ${flags} --include-secrets | tee shop.yaml | kubectl apply -f -`,
+      stream(first),
+    );
+    await shop.ready();
+
+    const second = [...parts(14_000, 7000), configMap('new'), secret('swordfish')];
+    const written = a.writes().length;
+    const plan = await sh(
+      'keelson bundle -f - --refresh shop.yaml --include-secrets; keelson plan -f shop.yaml',
+      stream(second),
+    );
+    const lines = plan.split('\n').map((line) => line.trim().replace(/ +/g, ' '));
+    expect(lines.filter((line) => /^(add|change|move|replace|remove|keep) /.test(line))).toEqual([
+      'add ConfigMap default/new',
+      'remove ConfigMap default/old',
+      'change ConfigMap default/part-0 (data.value)',
+      expect.stringMatching(/^move ConfigMap default\/part-0 \(shop-\w+-0 to shop-\w+-1\)$/),
+      'keep PersistentVolumeClaim default/data',
+      'change Secret default/db',
+    ]);
+    expect(a.writes()).toHaveLength(written);
+
+    await sh('kubectl apply -f shop.yaml');
+    const { status } = await shop.ready();
+    expect(lines[0]).toContain(`revision ${status.revision}`);
+    const works = await world.hub.list(ManifestWork, { namespace: a.name });
+    const planned = lines.flatMap(
+      (line) => /^work (\S+) \w+: (\d+)/.exec(line)?.slice(1).join() ?? [],
+    );
+    expect(
+      works.map(({ metadata, spec }) => `${metadata.name},${spec.workload.manifests.length}`),
+    ).toEqual(planned);
+    expect(await sh(`keelson plan shop -n ${shop.namespace} --cluster ${a.name}`)).toContain(
+      'No object changes.',
+    );
+  });
+
+  it('plans the removal from a deselected cluster, and none from one that a Placement drops for being offline', async ({
+    expect,
+  }) => {
+    const shop = await tenant(world, [{}, {}]);
+    const [a, b] = shop.clusters;
+    const { sh } = openTerminal(world.sandbox);
+    await shop.install({
+      manifests: [configMap('app'), claim('data')],
+      targets: await shop.place(),
+    });
+    await shop.change({ suspend: true });
+    await Promise.all([a.agent.disconnect(), b.label({ env: 'retired' })]);
+    await world.hub.waitFor(
+      Placement,
+      { namespace: shop.namespace, name: 'prod' },
+      ({ status }) => status.numberOfSelectedClusters === 0,
+    );
+    const [, offline, deselected] = (await sh(`keelson plan shop -n ${shop.namespace}`)).split(
+      '\n\n',
+    );
+    expect(offline).toMatch(new RegExp(`^${a.name}:[^]*No object changes`));
+    expect(deselected).toMatch(/No longer selected[^]*1 to remove, 1 to keep/);
+  });
+
+  it('takes large sources from keelson bundle through plain kubectl apply', async ({ expect }) => {
+    const namespace = await world.hub.createNamespace('large');
+    const { sh } = openTerminal(world.sandbox);
+    const manifests = [
+      ...['a', 'b', 'c'].map((name) => configMap(name, '<'.repeat(20_000))),
+      configMap('text', randomBytes(150_000).toString('hex')),
+    ];
+    const flags = `-n ${namespace} --default-namespace default --placement none`;
+    const applied = await sh(
+      `keelson bundle big -f - ${flags} | kubectl apply -f -`,
+      stream(manifests),
+    );
+    expect(applied.match(/^configmap\/big-\w+ created$/gm).length).toBeGreaterThan(2);
+  });
+
+  it('is planned in the order of its turns, and with the group that it would stall on', async ({
+    expect,
+  }) => {
+    const shop = await tenant(world, [{}, { labels: { ring: 'canary' } }]);
+    const { sh } = openTerminal(world.sandbox);
+    const targets = await shop.place();
+    await world.hub.waitFor(
+      Placement,
+      { namespace: shop.namespace, name: 'prod' },
+      ({ status }) => status?.numberOfSelectedClusters === 2,
+    );
+    const plan = (groupName) => {
+      const rolloutStrategy = oneAtATime({ mandatoryDecisionGroups: [{ groupName }] });
+      const spec = {
+        manifests: [configMap('app')],
+        defaultNamespace: 'default',
+        targets,
+        rolloutStrategy,
+      };
+      const { apiVersion, kind } = WorkBundle;
+      return sh(
+        'keelson plan -f - || echo "exit $?"',
+        stream([{ apiVersion, kind, metadata: shop.ref, spec }]),
+      );
+    };
+    const [right, misspelt] = await Promise.all([plan('canary'), plan('canery')]);
+    expect(right).toContain(`First in line: ${shop.clusters[1].name}\n`);
+    expect(right).not.toContain('exit');
+    expect(misspelt).toMatch(/It would stall \(MandatoryGroupEmpty\).*"canery"[^]*exit 2/);
+  });
+
+  it('works as the examples in the manual have it', async ({ expect }) => {
+    const { hub, ocm } = world;
+    const namespace = await hub.createNamespace('manual');
+    const labels = { env: 'production', ring: 'canary' };
+    const agent = await ocm.join('edge-1', hub, { shared: true, labels });
+    // A real hub makes the set `default` itself.
+    await ocm.bind('default');
+    const examples = fromRoot('docs/examples/work-distributor');
+    await hub.kubectl(['apply', '-n', namespace, '-f', examples]);
+    for (const name of ['hello', 'settings']) {
+      await hub.waitForCondition(WorkBundle, { namespace, name }, { type: 'Ready' });
+    }
+    const { spec } = await hub.get(Deployment, {
+      namespace: agent.namespaceOf('hello'),
+      name: 'hello',
+    });
+    expect(spec.template.spec.containers[0].env[0].value).toBe('Hello from edge-1');
+
+    const served = (await world.service.metrics()).matchAll(/^# TYPE (keelson_work_\w+)/gm);
+    expect(column('Metric')).toEqual([...served].map(([, name]) => name).sort());
+  });
+
+  it('has the fields and the states that the manual lists', ({ expect }) => {
+    const { spec, status } =
+      WorkBundle.definition().spec.versions[0].schema.openAPIV3Schema.properties;
+    const fields = Object.keys(spec.properties).map((name) => `spec.${name}`);
+    expect(column('Field')).toEqual(fields.sort());
+    expect(column('State of a cluster')).toEqual(
+      status.properties.clusters.items.properties.state.enum.toSorted(),
+    );
+  });
+});
