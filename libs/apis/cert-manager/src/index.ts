@@ -28,6 +28,7 @@ export interface CertificateSpec {
   usages?: string[];
   revisionHistoryLimit?: number;
   privateKey?: { algorithm?: string; encoding?: string; rotationPolicy?: string; size?: number };
+  secretTemplate?: { labels?: Record<string, string>; annotations?: Record<string, string> };
 }
 
 export interface Certificate extends NamespacedObject {
@@ -38,6 +39,11 @@ export interface Certificate extends NamespacedObject {
     conditions?: CertManagerCondition[];
     /** Counts issuances. */
     revision?: number;
+    /** When the certificate in the Secret expires. */
+    notAfter?: string;
+    renewalTime?: string;
+    /** Stays through each retry, until an issuance succeeds. */
+    lastFailureTime?: string;
   };
 }
 
@@ -49,7 +55,11 @@ export const Certificate: Kind<Certificate> = {
 };
 
 interface IssuerBody {
-  spec?: Record<string, unknown>;
+  spec?: {
+    ca?: { secretName: string };
+    selfSigned?: object;
+    acme?: { solvers?: { http01?: { gatewayHTTPRoute?: { parentRefs?: object[] } } }[] };
+  };
   status?: { conditions?: CertManagerCondition[] };
 }
 

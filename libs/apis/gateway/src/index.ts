@@ -1,4 +1,10 @@
-import type { Kind, KubeObject, NamespacedObject, StatusCondition } from '@keelson/kube';
+import type {
+  Kind,
+  KubeObject,
+  LabelSelector,
+  NamespacedObject,
+  StatusCondition,
+} from '@keelson/kube';
 
 export const GATEWAY_GROUP = 'gateway.networking.k8s.io';
 
@@ -26,12 +32,20 @@ export interface ObjectReference {
   name: string;
 }
 
+/** Whose objects may attach to something. */
+export interface AllowedNamespaces {
+  from?: 'All' | 'Selector' | 'Same' | 'None';
+  selector?: LabelSelector;
+}
+
 export interface Listener {
   name: string;
   port: number;
   protocol: string;
   hostname?: string;
   tls?: { mode?: 'Terminate' | 'Passthrough'; certificateRefs?: ObjectReference[] };
+  /** The default is every kind of route that suits the protocol, from the same namespace. */
+  allowedRoutes?: { namespaces?: AllowedNamespaces; kinds?: { group?: string; kind: string }[] };
 }
 
 export interface ListenerStatus {
@@ -47,7 +61,7 @@ export interface Gateway extends NamespacedObject {
     gatewayClassName: string;
     listeners: Listener[];
     /** Whose ListenerSets may attach. The default is nobody's. */
-    allowedListeners?: { namespaces?: { from?: 'All' | 'Selector' | 'Same' | 'None' } };
+    allowedListeners?: { namespaces?: AllowedNamespaces };
   };
   status?: { conditions?: StatusCondition[]; listeners?: ListenerStatus[] };
 }
@@ -63,6 +77,7 @@ export interface ListenerSet extends NamespacedObject {
   apiVersion: typeof apiVersion;
   kind: 'ListenerSet';
   spec: { parentRef: ObjectReference; listeners: Listener[] };
+  status?: Gateway['status'];
 }
 
 export const ListenerSet: Kind<ListenerSet> = {
@@ -75,6 +90,7 @@ export const ListenerSet: Kind<ListenerSet> = {
 /** Group and kind default to those of a Gateway. */
 export interface ParentReference extends ObjectReference {
   sectionName?: string;
+  port?: number;
 }
 
 export interface RouteParentStatus {
@@ -86,7 +102,7 @@ export interface RouteParentStatus {
 interface Route<Name extends string> extends NamespacedObject {
   apiVersion: typeof apiVersion;
   kind: Name;
-  spec: { parentRefs?: ParentReference[] };
+  spec: { parentRefs?: ParentReference[]; hostnames?: string[] };
   status?: { parents?: RouteParentStatus[] };
 }
 
@@ -105,5 +121,23 @@ export const GRPCRoute: Kind<GRPCRoute> = {
   apiVersion,
   kind: 'GRPCRoute',
   plural: 'grpcroutes',
+  namespaced: true,
+};
+
+export interface ReferenceGrant extends NamespacedObject {
+  apiVersion: `${typeof GATEWAY_GROUP}/v1beta1`;
+  kind: 'ReferenceGrant';
+  spec: {
+    from: { group: string; kind: string; namespace: string }[];
+    /** An entry without a name stands for every object of its kind. */
+    to: { group: string; kind: string; name?: string }[];
+  };
+}
+
+/** Older releases of Gateway API serve no `v1` of it. */
+export const ReferenceGrant: Kind<ReferenceGrant> = {
+  apiVersion: `${GATEWAY_GROUP}/v1beta1`,
+  kind: 'ReferenceGrant',
+  plural: 'referencegrants',
   namespaced: true,
 };

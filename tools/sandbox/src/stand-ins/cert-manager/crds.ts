@@ -1,5 +1,12 @@
 import { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
-import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/api-gateway';
+import {
+  Gateway,
+  GatewayClass,
+  GRPCRoute,
+  HTTPRoute,
+  ListenerSet,
+  ReferenceGrant,
+} from '@keelson/api-gateway';
 import { openObject, smallCrd, type CrdSet } from '../../crds.ts';
 
 const text = { type: 'string' };
@@ -16,6 +23,7 @@ const printerColumns = [
 ];
 
 export const certManagerCrds: CrdSet = {
+  real: 'cert-manager/manifests/cert-manager.yaml',
   upstream: 'cert-manager',
   small: [
     smallCrd(Certificate, {
@@ -36,6 +44,7 @@ export const gatewayApiCrds: CrdSet = {
     smallCrd(GatewayClass),
     smallCrd(Gateway, { spec: requiring({ gatewayClassName: text, listeners }) }),
     smallCrd(ListenerSet, { spec: requiring({ parentRef: named, listeners }) }),
+    smallCrd(ReferenceGrant, { status: false }),
     smallCrd(HTTPRoute, { spec: routeSpec }),
     smallCrd(GRPCRoute, { spec: routeSpec }),
   ],

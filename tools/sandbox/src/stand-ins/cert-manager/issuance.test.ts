@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { needForIssuance, secretFor, writerOf } from './issuance.ts';
+import { lifeOf, needForIssuance, writerOf } from './issuance.ts';
+import { secretFor } from './secret.ts';
 
 const certificate = (spec = {}, metadata = {}) => ({
   metadata: { namespace: 'shop', name: 'web', ...metadata },
@@ -11,7 +12,7 @@ const certificate = (spec = {}, metadata = {}) => ({
     ...spec,
   },
 });
-const secret = secretFor(certificate());
+const secret = await secretFor(certificate());
 
 it.each([
   [{ dnsNames: ['b', 'a'] }, {}, undefined],
@@ -26,7 +27,9 @@ it.each([
   [{ commonName: 'a' }, {}, 'RequestChanged'],
   [{ duration: '3h' }, {}, 'RequestChanged'],
 ])('a change to %j %j needs the issuance %s', (spec, metadata, reason) => {
-  expect(needForIssuance(certificate(spec, metadata), secret)?.reason).toBe(reason);
+  expect(needForIssuance(certificate(spec, metadata), secret, certificate().spec)?.reason).toBe(
+    reason,
+  );
 });
 
 it('lets the Certificate that a Secret was issued for keep it, and else the oldest', () => {
@@ -36,4 +39,18 @@ it('lets the Certificate that a Secret was issued for keep it, and else the olde
   ];
   expect(writerOf(rivals, secret)).toBe('web');
   expect(writerOf(rivals, undefined)).toBe('yesterday');
+});
+
+it('compares only the names for a Certificate that has made no request yet', () => {
+  expect(needForIssuance(certificate({ usages: ['any'] }), secret)).toBeUndefined();
+  expect(needForIssuance(certificate({ dnsNames: ['a'] }), secret).reason).toBe('SecretMismatch');
+});
+
+it.each([
+  [undefined, 40],
+  ['10m', 10],
+  ['3h', 40],
+])('with renewBefore %s, renews two hours of life %i minutes early', (renewBefore, minutes) => {
+  const { expiryMs, renewalMs } = lifeOf(certificate({ renewBefore }), secret);
+  expect(expiryMs - renewalMs).toBe(minutes * 60_000);
 });

@@ -1,87 +1,76 @@
-import type { Certificate } from '@keelson/api-cert-manager';
+import type { Certificate, CertificateSpec } from '@keelson/api-cert-manager';
 import type { Secret } from '@keelson/api-core';
 import { durationMs } from '@keelson/api-schema';
+import { CERTIFICATE_NAME, certificateIn, dnsNamesIn, issuerAnnotations } from './secret.ts';
 
-const CERTIFICATE_NAME = 'cert-manager.io/certificate-name';
-
-export const MANAGED_SECRET_LABEL = 'controller.cert-manager.io/fao';
-
-/** What a real certificate would carry. The stand-in signs nothing: it stores this as `tls.crt`. */
-interface Contents {
-  issuer: string;
-  key: string;
-  subject: string;
-  durationMs: number | undefined;
+export interface Need {
+  readonly reason: string;
+  readonly message: string;
 }
 
-function contentsFor({ spec }: Certificate): Contents {
-  const { name, kind, group } = spec.issuerRef;
-  const { algorithm = 'RSA', size } = spec.privateKey ?? {};
-  const bits = algorithm === 'Ed25519' ? 0 : (size ?? (algorithm === 'RSA' ? 2048 : 256));
-  return {
-    issuer: `${kind || 'Issuer'}.${group || 'cert-manager.io'}/${name}`,
-    key: `${algorithm} ${bits}`,
-    subject: JSON.stringify([spec.commonName, spec.dnsNames?.toSorted(), spec.usages?.toSorted()]),
-    durationMs: durationMs(spec.duration ?? ''),
-  };
-}
-
-function contentsOf(secret: Secret): Partial<Contents> {
-  try {
-    return JSON.parse(Buffer.from(secret.data?.['tls.crt'] ?? '', 'base64').toString()) as Contents;
-  } catch {
-    return {};
-  }
-}
-
-export function secretFor(certificate: Certificate): Secret {
-  const { metadata, spec } = certificate;
-  return {
-    apiVersion: 'v1',
-    kind: 'Secret',
-    metadata: {
-      namespace: metadata.namespace,
-      name: spec.secretName,
-      labels: { [MANAGED_SECRET_LABEL]: 'true' },
-      annotations: {
-        [CERTIFICATE_NAME]: metadata.name,
-        'cert-manager.io/alt-names': (spec.dnsNames ?? []).join(),
-      },
-    },
-    type: 'kubernetes.io/tls',
-    data: {
-      'tls.crt': Buffer.from(JSON.stringify(contentsFor(certificate))).toString('base64'),
-      'tls.key': Buffer.from('a stand-in has no key').toString('base64'),
-    },
-  };
-}
-
-/** Why cert-manager would issue this Certificate now, with its reason for that; or undefined. */
+/**
+ * Why the Secret does not serve this Certificate, with cert-manager's reason for that; or undefined.
+ * `requested` is the spec of the Certificate's last issuance, which cert-manager keeps in a
+ * CertificateRequest. Without one, only the names in the Secret are compared.
+ */
 export function needForIssuance(
   certificate: Certificate,
   secret: Secret | undefined,
-): { reason: string; message: string } | undefined {
+  requested: CertificateSpec | undefined,
+): Need | undefined {
+  const { metadata, spec } = certificate;
   if (!secret) {
     return { reason: 'DoesNotExist', message: 'Issuing certificate as Secret does not exist' };
   }
-  const has = contentsOf(secret);
-  const wants = contentsFor(certificate);
-  const issuedFor = secret.metadata.annotations?.[CERTIFICATE_NAME] ?? certificate.metadata.name;
-  if (has.issuer !== wants.issuer) {
+  const issued = certificateIn(secret);
+  if (!issued) return { reason: 'InvalidKeyPair', message: 'The Secret holds no certificate' };
+  const annotations = secret.metadata.annotations ?? {};
+  if (
+    Object.entries(issuerAnnotations(certificate)).some(
+      ([key, value]) => annotations[key] !== value,
+    )
+  ) {
     return { reason: 'IncorrectIssuer', message: 'The Secret was issued by another issuer' };
   }
-  if (issuedFor !== certificate.metadata.name) {
+  const issuedFor = annotations[CERTIFICATE_NAME] ?? metadata.name;
+  if (issuedFor !== metadata.name) {
     return { reason: 'IncorrectCertificate', message: `Secret was issued for "${issuedFor}"` };
   }
-  if (has.key !== wants.key) {
+  if (!requested) {
+    return dnsNamesIn(issued).sort().join() === (spec.dnsNames ?? []).toSorted().join()
+      ? undefined
+      : { reason: 'SecretMismatch', message: 'The Secret has other names than the spec' };
+  }
+  if (keyOf(requested) !== keyOf(spec)) {
     return { reason: 'SecretMismatch', message: 'The private key does not match the spec' };
   }
   // Durations are compared only when both sides have one.
-  const otherDuration = has.durationMs && wants.durationMs && has.durationMs !== wants.durationMs;
-  if (has.subject !== wants.subject || otherDuration) {
+  const [had, wants] = [requested, spec].map(({ duration = '' }) => durationMs(duration));
+  if (subjectOf(requested) !== subjectOf(spec) || (had && wants && had !== wants)) {
     return { reason: 'RequestChanged', message: 'The issued certificate does not match the spec' };
   }
   return undefined;
+}
+
+/** When the Secret's certificate expires, and when it is to be renewed. */
+export function lifeOf(
+  { spec }: Certificate,
+  secret: Secret | undefined,
+): { expiryMs: number; renewalMs: number } | undefined {
+  const issued = certificateIn(secret);
+  if (!issued) return undefined;
+  const expiryMs = issued.notAfter.getTime();
+  const lifetimeMs = expiryMs - issued.notBefore.getTime();
+  const asked = durationMs(spec.renewBefore ?? '') ?? Infinity;
+  return { expiryMs, renewalMs: expiryMs - (asked < lifetimeMs ? asked : lifetimeMs / 3) };
+}
+
+function keyOf({ privateKey: { algorithm = 'RSA', size } = {} }: CertificateSpec): string {
+  return `${algorithm} ${algorithm === 'Ed25519' ? 0 : (size ?? (algorithm === 'RSA' ? 2048 : 256))}`;
+}
+
+function subjectOf({ commonName, dnsNames, usages }: CertificateSpec): string {
+  return JSON.stringify([commonName, dnsNames?.toSorted(), usages?.toSorted()]);
 }
 
 /** Of the Certificates that name one Secret, only the one it was issued for, else the oldest, may write it. */
