@@ -20,6 +20,7 @@ const onBothBackEnds: string[] = [
   'tools/e2e/work-distributor/src/*.e2e.test.ts',
   'tools/e2e/work-distributor/src/gitlab-chart.full.test.ts',
   // cert-manager
+  'tools/e2e/tls-controller/src/*.e2e.test.ts',
   // Tekton
   'tools/e2e/internalrequest-controller/src/{bus,config,lifecycle,recovery,sharing,takeover,tekton,upgrade}.e2e.test.ts',
   'tools/e2e/story/src/request.e2e.test.ts',

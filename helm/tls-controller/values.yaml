@@ -1,3 +1,8 @@
+# API groups whose TLSPolicies are served, and whose CRDs are installed (`--policy-group`). With
+# `keelson.dev` alone, the service leaves all that is Kuadrant's alone and can run beside it.
+# @schema {"minItems": 1, "items": {"enum": ["kuadrant.io", "keelson.dev"]}}
+policyGroups: [kuadrant.io]
+
 # ---- Copied from keelson-lib/shared-values.yaml by `npm run generate`. Edit it there. ----
 
 image:

@@ -1,16 +1,17 @@
-import type { TLSPolicy } from '@keelson/api-kuadrant';
 import type { Description } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
-import { ISSUES_PREFIX } from './decisions/policy-status.ts';
+import { ISSUES_PREFIX } from './decisions/enforcement.ts';
 import { isOnlyWaiting } from './decisions/readiness.ts';
+import type { Policy } from './policy-groups.ts';
 
 /** How a policy stands, going by its status. It is Ready only while Enforced for its present spec. */
-export function describePolicy({ metadata, spec, status }: TLSPolicy): Description | undefined {
+export function describePolicy({ metadata, spec, status }: Policy): Description | undefined {
   const conditions = status?.conditions;
   const deciding = findCondition(conditions, 'Enforced') ?? findCondition(conditions, 'Accepted');
   if (!deciding) return undefined;
 
-  const common = { conditions, details: spec && { gateway: spec.targetRef.name } };
+  const target = spec?.targetRef.kind === 'ListenerSet' ? 'listenerSet' : 'gateway';
+  const common = { conditions, details: spec && { [target]: spec.targetRef.name } };
   if (metadata.deletionTimestamp) {
     return {
       ...common,

@@ -1,11 +1,13 @@
 import type { Certificate } from '@keelson/api-cert-manager';
-import type { Stored } from '@keelson/kube';
+import { keyOf, type Stored } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
 import { planCertificates } from './decisions/certificate-plan.ts';
-import { owningPolicy } from './decisions/ownership.ts';
+import { ownerOf } from './decisions/ownership.ts';
 import { listenerCertificate } from './graph/links.ts';
+import { idOf } from './graph/nodes.ts';
 import { scopesAround } from './graph/scope.ts';
 import { Snapshot } from './graph/snapshot.ts';
+import type { Policy } from './policy-groups.ts';
 import type { Service } from './service.ts';
 import { planKey, scopeKey } from './state.ts';
 
@@ -16,35 +18,45 @@ export async function confirmOrphans(
 ): Promise<Stored<Certificate>[]> {
   const scope = context.state.get(scopeKey);
   const { orphans, wanted } = context.state.get(planKey);
-  const namespace = orphans[0]?.metadata.namespace;
-  const snapshot = new Snapshot(watched.graph, [scope], cluster.loader, context);
-  const { graph } = snapshot;
+  const snapshot = new Snapshot(watched.facts(), scope, cluster.loader, context);
+  const { facts } = snapshot;
 
-  // A Secret that a listener names and no policy fills may have a policy that we have yet to hear of.
-  const filled = new Set(wanted.map(({ certificate }) => certificate.spec.secretName));
-  const stillUsed = scope.certificates
-    .filter((node) => graph.parents(node, listenerCertificate).length > 0)
-    .map(({ object }) => object)
-    .filter((each) => orphans.includes(each) && !filled.has(each.spec.secretName));
+  const filled = new Set(wanted.map(({ certificate }) => secretOf(certificate)));
+  const candidates = scope.certificates
+    .filter(({ object }) => orphans.includes(object))
+    .map((node) => ({
+      orphan: node.object,
+      // A Secret that a listener names and no policy fills may have one that we have yet to hear of.
+      users: filled.has(secretOf(node.object))
+        ? []
+        : facts.graph.parents(node, listenerCertificate),
+    }));
 
-  const ownerOf = (orphan: Certificate): string => owningPolicy(orphan)?.name ?? '';
-  const living = new Set<string>();
-  const releasing = new Set<string>();
-  for (const name of new Set(orphans.map(ownerOf))) {
-    const owner = await snapshot.refreshPolicy({ namespace, name });
-    if (owner && !owner.metadata.deletionTimestamp) living.add(name);
+  const owners = new Map<string, Policy | undefined>();
+  const released = new Set<Certificate>();
+  const namespaces = new Set<string>();
+  for (const { orphan, users } of candidates) {
+    const ref = ownerOf(orphan);
+    if (!ref) continue;
+    const id = idOf(ref.group.kind, ref);
+    if (!owners.has(id)) owners.set(id, await snapshot.refreshPolicy(ref.group.kind, ref));
+    const owner = owners.get(id)?.metadata;
     // `kubectl delete --cascade=orphan` asks for the policy's Certificates to stay.
-    if (owner?.metadata.finalizers?.includes('orphan')) releasing.add(name);
+    if (owner?.finalizers?.includes('orphan')) released.add(orphan);
+    // Lists are dear, and in vain once the owner has gone: the garbage collector then deletes it.
+    if (!owner || owner.deletionTimestamp) continue;
+    for (const { object } of users) namespaces.add(object.metadata.namespace);
   }
-  // Lists are dear, and in vain once the owner has gone: the garbage collector then deletes it.
-  if (stillUsed.some((orphan) => living.has(ownerOf(orphan)))) {
-    await snapshot.refreshNamespace(namespace);
-  }
+  for (const namespace of namespaces) await snapshot.refreshNamespace(namespace);
 
   const stillOrphans = new Set(
-    scopesAround(graph, scope.certificates).flatMap(
-      (each) => planCertificates({ graph, missing: [] }, each).orphans,
+    scopesAround(facts.graph, scope.certificates).flatMap(
+      (each) => planCertificates(facts, each).orphans,
     ),
   );
-  return orphans.filter((orphan) => stillOrphans.has(orphan) && !releasing.has(ownerOf(orphan)));
+  return orphans.filter((orphan) => stillOrphans.has(orphan) && !released.has(orphan));
+}
+
+function secretOf({ metadata, spec }: Certificate): string {
+  return keyOf({ namespace: metadata.namespace, name: spec.secretName });
 }

@@ -1,7 +1,7 @@
-import { TLSPolicy } from '@keelson/api-kuadrant';
 import type { Stored } from '@keelson/kube';
 import type { RuntimeContext } from '@keelson/tasks';
-import { owningPolicy } from './decisions/ownership.ts';
+import { isOwnedBy } from './decisions/ownership.ts';
+import { policyGroupOf, type Policy } from './policy-groups.ts';
 import type { Service } from './service.ts';
 import { planKey } from './state.ts';
 
@@ -15,20 +15,24 @@ export type FindDeletedOwners = (context: RuntimeContext) => Promise<Set<string>
  * first sync free of reads.
  */
 export function deletedOwnerFinder({ cluster }: Service): FindDeletedOwners {
-  const served = new WeakSet<Stored<TLSPolicy>>();
+  const served = new WeakSet<Stored<Policy>>();
   return async (context) => {
     const deleted = new Set<string>();
     for (const { policy, wanted } of context.state.get(planKey).assessments) {
       const { metadata, status } = policy.object;
       const gained = wanted.filter(
-        ({ existing }) => !existing || owningPolicy(existing)?.uid !== metadata.uid,
+        ({ existing }) => !existing || !isOwnedBy(existing, policy.object),
       );
       if (gained.length === 0) continue;
       const takesOver = gained.some(({ existing }) => existing);
       const isNew = !status?.conditions?.length && !takesOver && !served.has(policy.object);
       served.add(policy.object);
       if (isNew) continue;
-      const live = await cluster.loader.live.get(TLSPolicy, metadata, context);
+      const live = await cluster.loader.live.get(
+        policyGroupOf(policy.object).kind,
+        metadata,
+        context,
+      );
       const isAlive = live?.metadata.uid === metadata.uid && !live.metadata.deletionTimestamp;
       if (!isAlive) deleted.add(metadata.uid);
     }

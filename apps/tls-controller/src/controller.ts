@@ -2,9 +2,10 @@ import type { ControllerDefinition } from '@keelson/operator';
 import { workflow } from '@keelson/tasks';
 import { ensureCertificatesAreApplied } from './operations/ensure-certificates-are-applied.ts';
 import { ensureOrphansAreDeleted } from './operations/ensure-orphans-are-deleted.ts';
+import { ensurePoliciesAreReported } from './operations/ensure-policies-are-reported.ts';
 import { ensurePoliciesAreValidated } from './operations/ensure-policies-are-validated.ts';
 import { ensureRouteIsMarked } from './operations/ensure-route-is-marked.ts';
-import { ensureStatusIsCurrent } from './operations/ensure-status-is-current.ts';
+import { ensureTargetsAreMarked } from './operations/ensure-targets-are-marked.ts';
 import { inLockedScope } from './operations/in-locked-scope.ts';
 import type { Service } from './service.ts';
 
@@ -21,7 +22,9 @@ export function policyController(service: Service): ControllerDefinition {
       workflow('tlspolicy', {
         precondition: ensurePoliciesAreValidated(service),
         tasks: [ensureCertificatesAreApplied(service), ensureOrphansAreDeleted(service)],
-        postcondition: ensureStatusIsCurrent(service),
+        postcondition: workflow('ensureStatusIsCurrent', {
+          tasks: [ensurePoliciesAreReported(service), ensureTargetsAreMarked(service)],
+        }),
       }),
     ),
   };

@@ -2,11 +2,10 @@ import { checkGate, joinBus } from '@keelson/bus';
 import { runOperator } from '@keelson/operator';
 import { describePolicy } from './announce.ts';
 import { policyController, routeController } from './controller.ts';
-import { flags } from './flags.ts';
+import { defaultLease, flags, servedGroups } from './flags.ts';
 import { checkPolicy } from './serve.ts';
 import { createService } from './service.ts';
 import { runTopologyCommand } from './topology-command/command.ts';
-import { policies } from './views.ts';
 
 // `keelson topology` starts this bundle, so that it draws the very graph that the controller uses.
 if (process.argv[2] === 'topology') {
@@ -16,13 +15,16 @@ if (process.argv[2] === 'topology') {
     name: 'tls-controller',
     description: 'Keeps a cert-manager Certificate for each TLS listener that a TLSPolicy covers.',
     flags,
+    configure: ({ leaderElectionId, policyGroup }) => ({
+      leaderElectionId: leaderElectionId ?? defaultLease(servedGroups(policyGroup)),
+    }),
     setUp(operator, settings) {
       const bus = joinBus(operator, settings);
-      const service = createService(operator);
+      const service = createService(operator, servedGroups(settings.policyGroup));
       operator.control(policyController(service));
       operator.control(routeController(service));
 
-      bus.announce(service.cluster.cache(policies), describePolicy);
+      bus.announce(service.policies, describePolicy);
       bus.serve(checkGate.TLSPolicy, (gate, call) => checkPolicy(service, gate, call));
     },
   });

@@ -1,5 +1,6 @@
-import { findCondition, jsonEqual } from '@keelson/kube';
-import { routeParents } from './decisions/affected.ts';
+import { findCondition, jsonEqual, keyOf } from '@keelson/kube';
+import { markingOf } from './decisions/affected.ts';
+import { admissionRecord } from './decisions/certificate.ts';
 import { planScope } from './decisions/plan.ts';
 import { policyStatus } from './decisions/policy-status.ts';
 import { applyChange, trackChange } from './graph/changes.ts';
@@ -7,15 +8,27 @@ import { graphOf } from './graph/links.ts';
 import { idOf, isRoute } from './graph/nodes.ts';
 import { scopeAround } from './graph/scope.ts';
 import { ready } from './objects.fixture.ts';
+import { POLICY_GROUPS } from './policy-groups.ts';
+
+export const START_MS = Date.parse('2030-01-01T00:00:00Z');
 
 const idOfObject = (object) => idOf(object, object.metadata);
 
 /** A cluster in memory, on which the controller's decisions are carried out one key at a time. */
 export class Model {
   objects = new Map();
-  facts = { graph: graphOf(), missing: [] };
+  facts = {
+    graph: graphOf(),
+    missing: [],
+    groups: POLICY_GROUPS,
+    watches: () => true,
+    nowMs: START_MS,
+  };
   queue = new Set();
   writes = [];
+  /** Plays a mutating webhook on the controller's writes. */
+  admit = (certificate) => certificate;
+  #rechecks = new Map();
   #clock = 0;
 
   constructor(...objects) {
@@ -32,6 +45,7 @@ export class Model {
       uid: `uid-${tick}`,
       creationTimestamp: new Date(tick * 1000).toISOString(),
       ...before?.metadata,
+      annotations: undefined,
       ...after.metadata,
       generation: (before?.metadata.generation ?? 0) + Number(edited),
     };
@@ -60,6 +74,13 @@ export class Model {
     return this.apply(...this.all('Certificate').map(issued));
   }
 
+  /** Lets time pass, and runs only the passes that have asked to be run by then. */
+  wait(ms) {
+    this.facts.nowMs += ms;
+    for (const [key, atMs] of this.#rechecks) if (atMs <= this.facts.nowMs) this.queue.add(key);
+    return this.settle();
+  }
+
   settle() {
     for (let passes = 0; this.queue.size > 0; passes++) {
       if (passes > 100 * (this.objects.size + 1)) throw new Error('The controller never settles');
@@ -78,19 +99,21 @@ export class Model {
   }
 
   reconcileRoute(node) {
-    const parents = routeParents(this.facts, node, () => true);
-    if (!jsonEqual(parents, node.object.status?.parents ?? [])) {
-      this.#writeStatus(node.object, { parents });
-    }
+    this.#writeStatus(node.object, markingOf(this.facts, node).marked);
   }
 
   reconcileScope(scope) {
-    const { wanted, orphans, assessments, gateways } = planScope(this.facts, scope);
+    const { wanted, orphans, assessments, markings, recheckAtMs } = planScope(this.facts, scope);
+    this.#rechecks.set(scope.key, recheckAtMs);
     const written = new Map();
-    for (const { certificate, existing } of wanted) {
+    for (const { certificate, existing, content } of wanted) {
       if (certificate === existing) continue;
       this.writes.push(`${existing ? 'update' : 'create'} ${certificate.metadata.name}`);
-      written.set(certificate.metadata.name, this.put(certificate, { quiet: !existing }));
+      const stored = this.put(this.admit(certificate), { quiet: !existing });
+      written.set(keyOf(stored), stored);
+      const record = admissionRecord(stored, content);
+      const annotations = { ...stored.metadata.annotations, ...record };
+      if (record) this.put({ ...stored, metadata: { ...stored.metadata, annotations } });
     }
     for (const orphan of orphans) {
       this.writes.push(`delete ${orphan.metadata.name}`);
@@ -98,7 +121,7 @@ export class Model {
     }
     for (const each of assessments)
       this.#writeStatus(each.policy.object, policyStatus(each, written));
-    for (const { gateway, status } of gateways) this.#writeStatus(gateway, status);
+    for (const { node, marked } of markings) this.#writeStatus(node.object, marked);
   }
 
   all(kind) {
@@ -113,7 +136,7 @@ export class Model {
   certificates() {
     const summary = ({ metadata, spec }) => [
       metadata.name,
-      [metadata.ownerReferences?.[0].name, spec.secretName, spec.dnsNames].join(' ').trim(),
+      [metadata.ownerReferences?.[0]?.name, spec.secretName, spec.dnsNames].join(' ').trim(),
     ];
     return Object.fromEntries(this.all('Certificate').map(summary));
   }

@@ -18,7 +18,9 @@ export const gateway = (name, listeners, spec = {}) => ({
   spec: { gatewayClassName: 'example', listeners, ...spec },
 });
 
-/** The target is `gateway` or `gateway#listener`. */
+const kindOf = (name) => (name.startsWith('set') ? 'ListenerSet' : 'Gateway');
+
+/** The target is `gateway` or `gateway#listener`. A name that starts with `set` is a ListenerSet's. */
 export function policy(name, target, spec = {}) {
   const [gatewayName, sectionName] = target.split('#');
   return {
@@ -28,7 +30,7 @@ export function policy(name, target, spec = {}) {
     spec: {
       targetRef: {
         group: 'gateway.networking.k8s.io',
-        kind: 'Gateway',
+        kind: kindOf(gatewayName),
         name: gatewayName,
         sectionName,
       },
@@ -63,14 +65,58 @@ export const route = (name, targets, kind = 'HTTPRoute') => ({
   spec: {
     parentRefs: targets.map((target) => {
       const [gatewayName, sectionName] = target.split('#');
-      return { name: gatewayName, sectionName };
+      return { kind: kindOf(gatewayName), namespace: NAMESPACE, name: gatewayName, sectionName };
     }),
   },
 });
 
-export const listenerSet = (name, gatewayName, namespace = NAMESPACE) => ({
+export const listenerSet = (
+  name,
+  gatewayName,
+  namespace = NAMESPACE,
+  listeners = [https('extra')],
+) => ({
   apiVersion: 'gateway.networking.k8s.io/v1',
   kind: 'ListenerSet',
   metadata: { namespace, name },
-  spec: { parentRef: { namespace: NAMESPACE, name: gatewayName }, listeners: [https('extra')] },
+  spec: { parentRef: { namespace: NAMESPACE, name: gatewayName }, listeners },
 });
+
+export const within = (namespace, object) => ({
+  ...object,
+  metadata: { ...object.metadata, namespace },
+});
+
+export const keelsons = (object) => ({ ...object, apiVersion: 'keelson.dev/v1alpha1' });
+
+export const namespace = (name, labels) => ({
+  apiVersion: 'v1',
+  kind: 'Namespace',
+  metadata: { name, labels },
+});
+
+export const allowing = (from, selector) => ({
+  allowedListeners: { namespaces: { from, selector } },
+});
+
+export const FROM_GATEWAY = {
+  group: 'gateway.networking.k8s.io',
+  kind: 'Gateway',
+  namespace: NAMESPACE,
+};
+export const FROM_POLICY = { group: 'kuadrant.io', kind: 'TLSPolicy', namespace: NAMESPACE };
+
+/** In the namespace `vault`. */
+export const grant = (from = [FROM_GATEWAY, FROM_POLICY], to = {}, name = 'grant') => ({
+  apiVersion: 'gateway.networking.k8s.io/v1beta1',
+  kind: 'ReferenceGrant',
+  metadata: { namespace: 'vault', name },
+  spec: { from, to: [{ group: '', kind: 'Secret', ...to }] },
+});
+
+/** A route for some hostnames, named after the first. */
+export function routeFor(hostnames, parentRef = {}, kind = 'HTTPRoute') {
+  const plain = route([hostnames].flat()[0], ['gw'], kind);
+  const parentRefs = [{ ...plain.spec.parentRefs[0], ...parentRef }];
+  return { ...plain, spec: { parentRefs, hostnames: [hostnames].flat() } };
+}

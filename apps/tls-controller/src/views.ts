@@ -1,7 +1,8 @@
 import { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
-import { Gateway, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/api-gateway';
-import { TLSPolicy } from '@keelson/api-kuadrant';
-import { defineView, type KubeObject, type Stored } from '@keelson/kube';
+import { Namespace } from '@keelson/api-core';
+import { Gateway, GRPCRoute, HTTPRoute, ListenerSet, ReferenceGrant } from '@keelson/api-gateway';
+import { defineView, type Kind, type KubeObject, type Stored, type View } from '@keelson/kube';
+import type { Policy, PolicyGroup } from './policy-groups.ts';
 
 /** Leaves out annotations, where `kubectl apply` keeps a second copy of the whole object. */
 function lean<T extends KubeObject>(object: Stored<T>): Stored<T> {
@@ -9,36 +10,34 @@ function lean<T extends KubeObject>(object: Stored<T>): Stored<T> {
 }
 
 function withoutRules<T extends HTTPRoute | GRPCRoute>(route: Stored<T>): Stored<T> {
-  return Object.assign(lean<T>(route), { spec: { parentRefs: route.spec.parentRefs } });
+  const { parentRefs, hostnames } = route.spec;
+  return Object.assign(lean<T>(route), { spec: { parentRefs, hostnames } });
 }
 
-const optional = true;
+function optional<T extends KubeObject>(kind: Kind<T>, transform = lean<T>): View<T> {
+  return { kind, optional: true, transform };
+}
 
-export const policies = defineView({ kind: TLSPolicy, transform: lean<TLSPolicy> });
-
-export const gateways = defineView({ kind: Gateway, optional, transform: lean<Gateway> });
-export const listenerSets = defineView({
-  kind: ListenerSet,
-  optional,
-  transform: lean<ListenerSet>,
-});
-export const httpRoutes = defineView({
-  kind: HTTPRoute,
-  optional,
-  transform: withoutRules<HTTPRoute>,
-});
-export const grpcRoutes = defineView({
-  kind: GRPCRoute,
-  optional,
-  transform: withoutRules<GRPCRoute>,
+/** Makes a new view, and so a new cache, at each call. */
+export const policiesOf = ({ kind }: PolicyGroup): View<Policy> => ({
+  kind,
+  transform: lean<Policy>,
 });
 
-export const issuers = defineView({ kind: Issuer, optional, transform: lean<Issuer> });
-export const clusterIssuers = defineView({
-  kind: ClusterIssuer,
-  optional,
-  transform: lean<ClusterIssuer>,
+export const gateways = optional(Gateway);
+export const listenerSets = optional(ListenerSet);
+export const referenceGrants = optional(ReferenceGrant);
+export const httpRoutes = optional(HTTPRoute, withoutRules<HTTPRoute>);
+export const grpcRoutes = optional(GRPCRoute, withoutRules<GRPCRoute>);
+export const issuers = optional(Issuer);
+export const clusterIssuers = optional(ClusterIssuer);
+
+/** For their labels, by which Gateways and policies choose ListenerSets and routes. */
+export const namespaces = defineView({
+  kind: Namespace,
+  metadataOnly: true,
+  transform: lean<Namespace>,
 });
 
 /** Other people's too, since they can clash with ours; and whole, since an update sends it back. */
-export const certificates = defineView({ kind: Certificate, optional });
+export const certificates = defineView({ kind: Certificate, optional: true });

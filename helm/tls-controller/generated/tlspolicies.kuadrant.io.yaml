@@ -23,26 +23,32 @@ spec:
         - name: Accepted
           type: string
           jsonPath: .status.conditions[?(@.type=="Accepted")].status
-          priority: 2
         - name: Enforced
           type: string
           jsonPath: .status.conditions[?(@.type=="Enforced")].status
-          priority: 2
         - name: TargetRefKind
           type: string
           jsonPath: .spec.targetRef.kind
-          priority: 2
         - name: TargetRefName
           type: string
           jsonPath: .spec.targetRef.name
-          priority: 2
         - name: TargetSection
           type: string
           jsonPath: .spec.targetRef.sectionName
-          priority: 2
+          priority: 1
+        - name: Issuer
+          type: string
+          jsonPath: .spec.issuerRef.name
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.status=="False")].reason
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.status=="False")].message
+          priority: 1
       schema:
         openAPIV3Schema:
           type: object
@@ -70,14 +76,14 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 63
-                      description: Must be Gateway.
+                      description: Gateway or ListenerSet.
                     name:
                       type: string
                       minLength: 1
                       maxLength: 253
-                      description: A Gateway in the policy's own namespace.
+                      description: The target's name, in the policy's own namespace.
                     sectionName:
-                      description: One listener of that Gateway. Without it the policy covers every listener.
+                      description: One listener of the target. Without it the policy covers every listener.
                       type: string
                       minLength: 1
                       maxLength: 253
@@ -86,14 +92,14 @@ spec:
                     - group
                     - kind
                     - name
-                  description: The Gateway, or the one listener, that needs certificates.
+                  description: The Gateway, the ListenerSet or the one listener that needs certificates.
                   x-kubernetes-validations:
                     - rule: self.group == 'gateway.networking.k8s.io'
                       message: >-
                         Invalid targetRef.group. The only supported value is
                         'gateway.networking.k8s.io'
-                    - rule: self.kind == 'Gateway'
-                      message: Invalid targetRef.kind. The only supported value is 'Gateway'
+                    - rule: self.kind in ['Gateway', 'ListenerSet']
+                      message: Invalid targetRef.kind. The supported values are 'Gateway' and 'ListenerSet'
                 issuerRef:
                   type: object
                   properties:
@@ -186,6 +192,106 @@ spec:
                         In bits: 2048 to 8192 for RSA; 256, 384 or 521 for ECDSA. Ed25519 ignores
                         it.
                       type: integer
+                certificateTemplate:
+                  description: Metadata for each Certificate.
+                  type: object
+                  properties:
+                    labels:
+                      description: Labels to set.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    annotations:
+                      description: Annotations to set.
+                      type: object
+                      additionalProperties:
+                        type: string
+                secretTemplate:
+                  description: Metadata for each Certificate's Secret.
+                  type: object
+                  properties:
+                    labels:
+                      description: Labels to set.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    annotations:
+                      description: Annotations to set.
+                      type: object
+                      additionalProperties:
+                        type: string
+                listenerSets:
+                  description: Which of a Gateway's ListenerSets get certificates from this policy.
+                  type: object
+                  properties:
+                    from:
+                      type: string
+                      enum:
+                        - None
+                        - Same
+                        - Selector
+                        - All
+                      description: The namespaces whose sets are covered. Same means the policy's own.
+                    selector:
+                      description: 'For Selector: the labels of the namespaces.'
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that must all have these values.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchExpressions:
+                          description: Tests that must all pass.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                description: The label to test.
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                                description: The test.
+                              values:
+                                description: The values for In and NotIn.
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - key
+                              - operator
+                  required:
+                    - from
+                  x-kubernetes-validations:
+                    - rule: (self.from == 'Selector') == has(self.selector)
+                      message: Give a selector if, and only if, from is Selector
+                routeHostnames:
+                  description: Gives a listener that has no hostname the names of the routes attached to it.
+                  type: object
+                  properties:
+                    allowedDomains:
+                      minItems: 1
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 253
+                      description: >-
+                        Each allows itself and the names below it. A wildcard must be listed as it
+                        is.
+                    maxDelay:
+                      description: >-
+                        The longest time for which a change of names is held back. The default is
+                        4h.
+                      type: string
+                  required:
+                    - allowedDomains
               required:
                 - targetRef
                 - issuerRef

@@ -114,6 +114,13 @@ describe('connected', () => {
     expect(ids(topology.connected(novel, [shelfBook]))).toEqual(['novel', 'poems']);
   });
 
+  it('leaves a node that does not bind out of the tie, seen from either side', () => {
+    const topology = library(shelf, atlas, node('Book', 'poems', ['shelf']));
+    const binds = ({ id }) => id !== 'poems';
+    expect(ids(topology.connected(shelf, [shelfBook], binds))).toEqual(['atlas', 'shelf']);
+    expect(ids(topology.connected(topology.get('poems'), [shelfBook], binds))).toEqual(['poems']);
+  });
+
   it('visits no node that hangs off another link', () => {
     const books = Array.from({ length: 100 }, (_, i) => node('Book', `book${i}`, ['shelf']));
     const topology = library(shelf, ...books, node('Rule', 'rule', ['book7']));

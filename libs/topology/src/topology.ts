@@ -80,19 +80,24 @@ export class Topology<N extends TopologyNode> {
   /**
    * The node and all that it is tied to by these links, in either direction and at any distance,
    * ordered by id. Two nodes with a key in common are tied even while the link's other end is
-   * missing, as rivals for something that does not exist yet are.
+   * missing, as rivals for something that does not exist yet are. `binds` can leave a node out of
+   * what one of its keys ties together.
    */
-  connected(start: N, links: readonly Link[]): N[] {
-    const walks = links.map((link) => ({ ...this.#ends(link), seen: new Set<string>() }));
+  connected(
+    start: N,
+    links: readonly Link[],
+    binds: (node: N, link: Link, key: string) => boolean = () => true,
+  ): N[] {
+    const walks = links.map((link) => ({ link, ...this.#ends(link), seen: new Set<string>() }));
     const found = new Map([[start.id, start]]);
     // Iterating a Map also yields the entries added on the way.
-    for (const id of found.keys()) {
-      for (const { parent, child, seen } of walks) {
+    for (const [id, near] of found) {
+      for (const { link, parent, child, seen } of walks) {
         for (const key of [...parent.keysOf(id), ...child.keysOf(id)]) {
-          if (seen.has(key)) continue;
+          if (seen.has(key) || !binds(near, link, key)) continue;
           seen.add(key);
           for (const node of [...parent.nodesAt(key), ...child.nodesAt(key)]) {
-            found.set(node.id, node);
+            if (binds(node, link, key)) found.set(node.id, node);
           }
         }
       }

@@ -10,7 +10,7 @@ import {
 } from '@keelson/sandbox';
 import {
   certManagerCrds,
-  type CertManagerStandIn,
+  type CertManager,
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
@@ -44,7 +44,7 @@ export interface Edge {
   readonly agent: WorkAgent;
   readonly kubelet: Kubelet;
   readonly gitlab: GitLabHealth;
-  readonly certManager: CertManagerStandIn;
+  readonly certManager: CertManager;
 }
 
 /** A hub, a private cluster and two edge clusters, with every service and stand-in running. */

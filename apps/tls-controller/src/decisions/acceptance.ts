@@ -1,22 +1,12 @@
 import type { TLSPolicySpec } from '@keelson/api-kuadrant';
 import { keyOf } from '@keelson/kube';
-import { policyIssuer, policyTarget, type Graph } from '../graph/links.ts';
-import {
-  bySeniority,
-  type GatewayNode,
-  type ListenerNode,
-  type PolicyNode,
-} from '../graph/nodes.ts';
+import { parentListener, policyIssuer, policyTarget, type Graph } from '../graph/links.ts';
+import { bySeniority, type PolicyNode, type TargetNode } from '../graph/nodes.ts';
+import { policyGroupOf } from '../policy-groups.ts';
+import { gatewayOf } from './attachment.ts';
+import type { Dependency, Facts } from './facts.ts';
 import { issuerKindOf } from './issuer-ref.ts';
 import { limitsBrokenBy } from './policy-limits.ts';
-
-export type Dependency = 'Gateway API' | 'Cert Manager';
-
-/** All that a decision may look at. */
-export interface Facts {
-  readonly graph: Graph;
-  readonly missing: readonly Dependency[];
-}
 
 export interface Rejection {
   readonly accepted: false;
@@ -30,7 +20,7 @@ export type Acceptance = Rejection | { readonly accepted: true; readonly spec: T
 /** Worked out from the graph alone, never from a stored status. The first failing check decides. */
 export function acceptanceOf({ graph, missing }: Facts, policy: PolicyNode): Acceptance {
   if (missing.length > 0) return missingDependencies(missing);
-  const { spec } = policy.object;
+  const { metadata, spec } = policy.object;
   if (!spec)
     return reject('Invalid', 'TLSPolicy is invalid: spec needs a targetRef and an issuerRef');
 
@@ -38,20 +28,25 @@ export function acceptanceOf({ graph, missing }: Facts, policy: PolicyNode): Acc
   if (!target) {
     return reject('TargetNotFound', `TLSPolicy target ${spec.targetRef.name} was not found`);
   }
+  if (isDetached(graph, target)) {
+    const message = `TLSPolicy target ${spec.targetRef.name} is not attached: its Gateway must exist, and allow it in spec.allowedListeners`;
+    return reject('TargetNotFound', message);
+  }
   const senior = seniorPolicyOn(graph, target);
   if (senior && senior.id !== policy.id) {
     const message = `TLSPolicy is conflicted by ${keyOf(senior.object)}: conflicting policy`;
     return reject('Conflicted', message);
   }
 
-  const problems = limitsBrokenBy(spec);
-  const lacksIssuer =
-    issuerKindOf(spec.issuerRef) !== undefined && graph.children(policy, policyIssuer).length === 0;
+  const problems = limitsBrokenBy(spec, policyGroupOf(policy.object));
+  const issuerKind = issuerKindOf(spec.issuerRef);
+  const lacksIssuer = issuerKind !== undefined && graph.children(policy, policyIssuer).length === 0;
   if (problems.length === 0 && !lacksIssuer) return { accepted: true, spec };
+  const namespace = issuerKind === 'Issuer' ? metadata.namespace : undefined;
   const message =
     problems.length > 0
       ? `TLSPolicy is invalid: ${problems.join('; ')}`
-      : 'TLSPolicy target is invalid: unable to find issuer';
+      : `TLSPolicy target is invalid: unable to find issuer: there is no ${issuerKind} ${keyOf({ namespace, name: spec.issuerRef.name })}`;
   return { ...reject('Invalid', message), ...(lacksIssuer && { lacksIssuer }) };
 }
 
@@ -61,11 +56,15 @@ export function missingDependencies(missing: readonly Dependency[]): Rejection {
 }
 
 /** Of the policies attached to this very target, the one that puts the others in conflict. */
-export function seniorPolicyOn(
-  graph: Graph,
-  target: GatewayNode | ListenerNode,
-): PolicyNode | undefined {
+export function seniorPolicyOn(graph: Graph, target: TargetNode): PolicyNode | undefined {
   return graph.parents(target, policyTarget).sort(bySeniority)[0];
+}
+
+/** A ListenerSet that no Gateway has taken in, or a listener of one. */
+export function isDetached(graph: Graph, target: TargetNode): boolean {
+  if (target.object.kind !== 'ListenerSet') return false;
+  const [set] = target.kind === 'Listener' ? graph.parents(target, parentListener) : [target];
+  return set?.kind !== 'ListenerSet' || !gatewayOf(graph, set);
 }
 
 function reject(reason: Rejection['reason'], message: string): Rejection {

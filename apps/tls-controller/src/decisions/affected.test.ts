@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { idOf } from '../graph/nodes.ts';
 import { Model } from '../model.fixture.ts';
 import { gateway, http, issuer, policy, route } from '../objects.fixture.ts';
-import { routeParents } from './affected.ts';
+import { markingOf } from './affected.ts';
 
 const OURS = 'kuadrant.io/policy-controller';
 const twoListeners = gateway('gw', [http('a'), http('b')]);
@@ -48,8 +48,8 @@ it('leaves alone the entry for a Gateway in a namespace that is not watched', ()
   const model = new Model();
   const stored = model.put({ ...route('r', []), status });
   const node = model.facts.graph.get(idOf(stored, stored.metadata));
-  expect(routeParents(model.facts, node, (namespace) => namespace === 'shop')).toEqual(
-    status.parents,
+  expect(markingOf({ ...model.facts, watches: (name) => name === 'shop' }, node).marked).toEqual(
+    status,
   );
 });
 

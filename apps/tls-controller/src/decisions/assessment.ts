@@ -1,81 +1,86 @@
-import { isConditionTrue, keyOf } from '@keelson/kube';
-import {
-  gatewayListener,
-  gatewayListenerSet,
-  policyIssuer,
-  policyTarget,
-  type Graph,
-} from '../graph/links.ts';
-import type { GatewayNode, ListenerNode, PolicyNode } from '../graph/nodes.ts';
-import { acceptanceOf, type Acceptance, type Facts } from './acceptance.ts';
+import { keyOf } from '@keelson/kube';
+import { parentListener, policyIssuer, policyTarget, type Graph } from '../graph/links.ts';
+import type { ListenerNode, PolicyNode, TargetNode } from '../graph/nodes.ts';
+import { acceptanceOf, type Acceptance } from './acceptance.ts';
+import { attachedSets, coversSet } from './attachment.ts';
 import type { CertificatePlan, WantedCertificate } from './certificate-plan.ts';
+import { coverageOf } from './coverage.ts';
 import { effectivePolicy } from './effective-policy.ts';
-import { secretsOf } from './listener-secrets.ts';
+import type { Facts } from './facts.ts';
+import { needsCertificate } from './listener-secrets.ts';
+import { issuerCause, unknown, type Cause } from './readiness.ts';
 
 /** All that a policy's status depends on, but for how the writes to its Certificates go. */
 export interface Assessment {
   readonly policy: PolicyNode;
+  readonly nowMs: number;
   readonly acceptance: Acceptance;
-  /** Filled only when other policies have taken every one of its TLS listeners. */
+  /** Whether any TLS listener is left to it, and the policies that have taken the others. */
+  readonly hasListeners: boolean;
   readonly overriddenBy: readonly string[];
-  /** What stops the policy as a whole. */
-  readonly obstacle: string | undefined;
-  readonly clashes: readonly string[];
+  /** What is wrong with its issuer, and what stands in the way of its Certificates. */
+  readonly causes: readonly Cause[];
   readonly skipped: readonly string[];
+  readonly notes: readonly string[];
   readonly wanted: readonly WantedCertificate[];
 }
 
 export function assess(facts: Facts, plan: CertificatePlan, policy: PolicyNode): Assessment {
-  const { graph } = facts;
+  const { graph, nowMs } = facts;
   const [target] = graph.children(policy, policyTarget);
-  const listeners = target ? listenersUnder(graph, target) : [];
-  const own = listeners.filter((listener) => effectivePolicy(facts, listener)?.id === policy.id);
-  const needsCertificate = (listener: ListenerNode): boolean =>
-    secretsOf(listener).names.length > 0;
-  const overriders = own.some(needsCertificate)
-    ? []
-    : listeners.filter(needsCertificate).flatMap((each) => effectivePolicy(facts, each) ?? []);
+  const listeners = (target ? listenersUnder(graph, policy, target) : [])
+    .filter(needsCertificate)
+    .map((listener) => ({ listener, ruler: effectivePolicy(facts, listener) }));
+  const coverage = listeners
+    .filter(({ ruler }) => ruler?.id === policy.id)
+    .map(({ listener }) => coverageOf(facts, policy, listener));
+  const others = listeners.flatMap(({ ruler }) => (ruler && ruler.id !== policy.id ? ruler : []));
   const isMine = (entry: { policy: PolicyNode }): boolean => entry.policy.id === policy.id;
 
   return {
     policy,
+    nowMs,
     acceptance: acceptanceOf(facts, policy),
-    overriddenBy: overriders.map(({ object }) => keyOf(object)).sort(),
-    obstacle: obstacleTo(graph, policy, listeners),
-    clashes: plan.clashes.filter(isMine).map(({ message }) => message),
-    skipped: [
-      ...own.flatMap((listener) => secretsOf(listener).skipped),
-      ...(target?.kind === 'Gateway' ? skippedListenerSets(graph, target) : []),
+    hasListeners: coverage.length > 0,
+    overriddenBy: [...new Set(others.map(({ object }) => keyOf(object)))].sort(),
+    causes: [
+      ...graph.children(policy, policyIssuer).flatMap((issuer) => issuerCause(issuer) ?? []),
+      ...plan.clashes
+        .filter(isMine)
+        .map(({ message }) => message)
+        .sort()
+        .map(unknown),
     ],
+    skipped: [
+      ...coverage.flatMap(({ skipped }) => skipped),
+      ...undecidedSets(facts, policy, target),
+    ],
+    notes: coverage.flatMap(({ notes }) => notes),
     wanted: plan.wanted.filter(isMine),
   };
 }
 
-function listenersUnder(graph: Graph, target: GatewayNode | ListenerNode): ListenerNode[] {
-  return target.kind === 'Listener' ? [target] : graph.children(target, gatewayListener);
+function listenersUnder(graph: Graph, policy: PolicyNode, target: TargetNode): ListenerNode[] {
+  if (target.kind === 'Listener') return [target];
+  const sets = target.kind === 'Gateway' ? attachedSets(graph, target) : [];
+  return [target, ...sets.filter((set) => coversSet(graph, policy, set))].flatMap((parent) =>
+    graph.children(parent, parentListener),
+  );
 }
 
-function obstacleTo(
-  graph: Graph,
-  policy: PolicyNode,
-  listeners: readonly ListenerNode[],
-): string | undefined {
-  const [issuer] = graph.children(policy, policyIssuer);
-  if (issuer && !isConditionTrue(issuer.object.status?.conditions, 'Ready')) {
-    return `${issuer.kind} not ready`;
-  }
-  return listeners.length === 0 ? 'no valid gateways found' : undefined;
-}
-
-/** Only sets that the Gateway may admit, so that no stranger can write into a policy's status. */
-function skippedListenerSets(graph: Graph, gateway: GatewayNode): string[] {
-  const { metadata, spec } = gateway.object;
-  const from = spec.allowedListeners?.namespaces?.from ?? 'None';
-  if (from === 'None') return [];
-  return graph
-    .children(gateway, gatewayListenerSet)
-    .map(({ object }) => object)
-    .filter((set) => from !== 'Same' || set.metadata.namespace === metadata.namespace)
-    .filter((set) => set.spec.listeners.some(({ tls }) => tls?.certificateRefs?.length))
-    .map((set) => `ListenerSet ${keyOf(set)} is skipped: ListenerSets are not supported`);
+/**
+ * Sets with a TLS listener that no policy serves, while the owner of the Gateway's policy has yet to
+ * say which sets it covers. From then on, the others are no concern of that policy.
+ */
+function undecidedSets(facts: Facts, policy: PolicyNode, target?: TargetNode): string[] {
+  const { graph } = facts;
+  if (target?.kind !== 'Gateway' || policy.object.spec?.listenerSets) return [];
+  const isUnserved = (listener: ListenerNode): boolean =>
+    needsCertificate(listener) && !effectivePolicy(facts, listener);
+  return attachedSets(graph, target)
+    .filter((set) => graph.children(set, parentListener).some(isUnserved))
+    .map(
+      ({ object }) =>
+        `ListenerSet ${keyOf(object)} is skipped: give it a policy, or say in spec.listenerSets whether this one covers it`,
+    );
 }

@@ -8,25 +8,28 @@ import {
   type PolicyNode,
 } from '../graph/nodes.ts';
 import type { Scope } from '../graph/scope.ts';
-import { acceptanceOf, type Facts } from './acceptance.ts';
+import { acceptanceOf } from './acceptance.ts';
+import { batchedNames, type Names } from './batching.ts';
 import { hashedName, MAX_NAME_LENGTH, plainName } from './certificate-name.ts';
-import { certificateFor, certificateSpec } from './certificate.ts';
+import { certificateSpec } from './certificate-spec.ts';
+import { certificateFor, contentFor, isSetByHand, type Content } from './certificate.ts';
+import { clashesOver, nameClash, type Clash } from './clashes.ts';
+import { coverageOf } from './coverage.ts';
 import { effectivePolicy } from './effective-policy.ts';
+import type { Facts } from './facts.ts';
+import { http01Annotations, PARENT_NAME_ANNOTATION } from './http01.ts';
 import { secretsOf } from './listener-secrets.ts';
-import { owningPolicy } from './ownership.ts';
+import { isOurs } from './ownership.ts';
 import { settleSecret, type Claim, type Holding } from './secret-holder.ts';
+import { nameFor } from './wording.ts';
 
 export interface WantedCertificate {
   readonly policy: PolicyNode;
+  readonly content: Content;
   /** The same object as `existing` when nothing needs writing. */
   readonly certificate: Certificate;
   readonly existing: Stored<Certificate> | undefined;
-}
-
-/** Something of someone else's that stands between a policy and a Certificate. */
-export interface Clash {
-  readonly policy: PolicyNode;
-  readonly message: string;
+  readonly pending: Names['pending'];
 }
 
 export interface CertificatePlan {
@@ -35,41 +38,63 @@ export interface CertificatePlan {
   readonly clashes: readonly Clash[];
 }
 
+/** The most that Let's Encrypt puts in one certificate. */
+const MAX_ROUTE_NAMES = 100;
+
 /** Which Certificates a scope should have, and which of its own it should not. */
 export function planCertificates(facts: Facts, scope: Scope): CertificatePlan {
   // A kind that is not installed reads as empty, which says nothing about what is wanted.
   if (facts.missing.length > 0) return { wanted: [], orphans: [], clashes: [] };
 
-  const holdings = holdingsIn(facts, scope);
+  const holdings = holdingsIn(facts, scope)
+    .map((holding) => ({ ...holding, names: namesFor(facts, holding) }))
+    .filter(({ holder, names }) => !holder.spec || names.dnsNames.length > 0);
   const inUse = new Set(holdings.flatMap(keptCertificates).map(({ object }) => keyOf(object)));
   const clashes = holdings.flatMap(clashesOver);
   const wanted: WantedCertificate[] = [];
 
-  for (const { holder, hostnames, ours, strangers } of holdings) {
-    const { policy, spec, secret } = holder;
+  for (const holding of holdings) {
+    const { holder, hostnames, names, ours, strangers } = holding;
+    const { policy, spec, secret, listener } = holder;
     const [kept] = ours;
     if (!spec || (!kept && strangers.length > 0)) continue;
-
-    const name = kept?.object.metadata.name ?? nameForNew(holder, inUse);
-    const key = keyOf({ namespace: policy.object.metadata.namespace, name });
-    // An orphan of that name is reused, as when a listener moves to another Secret.
-    const existing = (kept ?? namesake(facts.graph, holder.listener, name))?.object;
-    if (!kept && (inUse.has(key) || (existing && !owningPolicy(existing)))) {
-      const message = `the name ${name} is taken by another certificate; rename or delete that one`;
+    if (usesRoutes(holding) && hostnames.length > MAX_ROUTE_NAMES) {
+      const message = `secret ${nameFor(policy, secret)} would need ${hostnames.length} names, and the limit is ${MAX_ROUTE_NAMES}; move routes to another listener with a Secret of its own`;
       clashes.push({ policy, message });
       continue;
     }
-    inUse.add(key);
-    const wantedSpec = certificateSpec(spec, secret, hostnames);
-    const certificate = certificateFor(policy.object, name, wantedSpec, existing);
-    wanted.push({ policy, certificate, existing });
+
+    const ref = { ...secret, name: kept?.object.metadata.name ?? nameForNew(holder, inUse) };
+    // An orphan of that name is reused, as when a listener moves to another Secret.
+    const existing = (kept ?? namesake(facts.graph, listener, keyOf(ref)))?.object;
+    if (!kept && (inUse.has(keyOf(ref)) || (existing && !isOurs(facts, existing)))) {
+      clashes.push(nameClash(policy, nameFor(policy, ref), existing));
+      continue;
+    }
+    inUse.add(keyOf(ref));
+    const content = contentFor(
+      policy.object,
+      certificateSpec(spec, secret.name, names.dnsNames),
+      isSetByHand(existing, PARENT_NAME_ANNOTATION)
+        ? {}
+        : http01Annotations(facts.graph, policy, listener, ref.namespace),
+    );
+    const certificate = certificateFor(policy.object, ref, content, {
+      existing,
+      stamp: names.stamp,
+    });
+    wanted.push({ policy, content, certificate, existing, pending: names.pending });
   }
 
   const orphans = scope.certificates
     .map(({ object }) => object)
-    .filter((each) => owningPolicy(each) && !inUse.has(keyOf(each)))
+    .filter((each) => isOurs(facts, each) && !inUse.has(keyOf(each)))
     .filter(({ metadata }) => !metadata.deletionTimestamp);
   return { wanted, orphans, clashes };
+}
+
+export function needsWrite({ certificate, existing }: WantedCertificate): boolean {
+  return certificate !== existing;
 }
 
 /** One holding per Secret. Senior policies come first, and so have the first pick of names. */
@@ -78,66 +103,62 @@ function holdingsIn(facts: Facts, scope: Scope): Holding[] {
     object.spec.listeners.indexOf(listener);
   const listeners = scope.listeners.toSorted((a, b) => position(a) - position(b));
 
-  // Nothing ties a scope across namespaces, so a Secret's bare name identifies it.
   const claimsBySecret = new Map<string, [Claim, ...Claim[]]>();
   for (const claim of listeners.flatMap((listener) => claimsOf(facts, listener))) {
-    const rivals = claimsBySecret.get(claim.secret);
+    const rivals = claimsBySecret.get(keyOf(claim.secret));
     if (rivals) rivals.push(claim);
-    else claimsBySecret.set(claim.secret, [claim]);
+    else claimsBySecret.set(keyOf(claim.secret), [claim]);
   }
 
   return [...claimsBySecret]
     .map(([secret, claims]) => {
-      const certificates = facts.graph.children(claims[0].listener, listenerCertificate);
-      return settleSecret(
-        claims,
-        certificates.filter(({ object }) => object.spec.secretName === secret),
-      );
+      const writers = facts.graph
+        .children(claims[0].listener, listenerCertificate)
+        .filter((node) => listenerCertificate.child.keys(node).includes(secret));
+      return settleSecret(facts, claims, writers);
     })
     .sort((a, b) => bySeniority(a.holder.policy, b.holder.policy));
 }
 
 function claimsOf(facts: Facts, listener: ListenerNode): Claim[] {
-  const { hostname } = listener.listener;
   const policy = effectivePolicy(facts, listener);
-  if (!policy || !hostname) return [];
+  if (!policy) return [];
   const acceptance = acceptanceOf(facts, policy);
   const spec = acceptance.accepted ? acceptance.spec : undefined;
-  return secretsOf(listener).names.map((secret) => ({ secret, listener, hostname, policy, spec }));
+  const { secrets, hostnames } = coverageOf(facts, policy, listener);
+  return secrets.map((secret) => ({ secret, listener, hostnames, policy, spec }));
+}
+
+function usesRoutes({ claims, holder }: Holding): boolean {
+  return claims.some(
+    ({ policy, listener }) => policy === holder.policy && !listener.listener.hostname,
+  );
+}
+
+function namesFor({ nowMs }: Facts, holding: Holding): Names {
+  const { holder, claims, hostnames, ours } = holding;
+  if (!usesRoutes(holding)) return { dnsNames: hostnames };
+  const fixed = claims
+    .filter(({ policy }) => policy === holder.policy)
+    .flatMap(({ listener }) => listener.listener.hostname || []);
+  const maxDelay = holder.spec?.routeHostnames?.maxDelay;
+  return batchedNames({ hostnames, fixed, maxDelay }, ours[0]?.object, nowMs);
 }
 
 function keptCertificates({ holder, ours }: Holding): readonly CertificateNode[] {
   return holder.spec ? ours.slice(0, 1) : ours;
 }
 
-function clashesOver({ holder, claims, strangers }: Holding): Clash[] {
-  const { secret, policy } = holder;
-  const lost = `secret ${secret} is held by TLSPolicy ${keyOf(policy.object)}`;
-  return [
-    ...claims
-      .filter((claim) => claim.policy.id !== policy.id)
-      .map((claim) => ({
-        policy: claim.policy,
-        message: `${lost}; give listener ${claim.listener.listener.name} a Secret of its own`,
-      })),
-    ...strangers.map(({ object }) => ({
-      policy,
-      message: `secret ${secret} is written by certificate ${object.metadata.name}, which no TLSPolicy controls; delete that certificate or use another Secret`,
-    })),
-  ];
-}
-
 function nameForNew({ listener, secret }: Claim, inUse: ReadonlySet<string>): string {
+  const { namespace } = secret;
   const name = plainName(listener);
   const available =
-    secretsOf(listener).names[0] === secret &&
+    secretsOf(listener).find((each) => each.namespace === namespace)?.name === secret.name &&
     name.length <= MAX_NAME_LENGTH &&
-    !inUse.has(keyOf({ namespace: listener.object.metadata.namespace, name }));
-  return available ? name : hashedName(listener, secret);
+    !inUse.has(keyOf({ namespace, name }));
+  return available ? name : hashedName(listener, secret.name);
 }
 
-function namesake(graph: Graph, listener: ListenerNode, name: string): CertificateNode | undefined {
-  return graph
-    .children(listener, listenerNamesake)
-    .find(({ object }) => object.metadata.name === name);
+function namesake(graph: Graph, listener: ListenerNode, key: string): CertificateNode | undefined {
+  return graph.children(listener, listenerNamesake).find(({ object }) => keyOf(object) === key);
 }

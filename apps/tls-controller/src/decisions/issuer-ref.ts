@@ -14,3 +14,8 @@ export function issuerKindOf(ref: IssuerReference): string | undefined {
   const { kind, group } = withIssuerDefaults(ref);
   return group === CERT_MANAGER_GROUP ? kind : undefined;
 }
+
+/** We do not read an external issuer's CRD. By custom its cluster-wide kind has Cluster in its name. */
+export function isClusterScoped(ref: IssuerReference): boolean {
+  return withIssuerDefaults(ref).kind.includes('Cluster');
+}

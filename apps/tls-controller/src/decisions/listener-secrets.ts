@@ -1,38 +1,42 @@
 import type { ObjectReference } from '@keelson/api-gateway';
+import { keyOf } from '@keelson/kube';
 import type { ListenerNode } from '../graph/nodes.ts';
 
-interface ListenerSecrets {
-  /** The Secrets that need a Certificate, without repeats, in the order of their references. */
-  readonly names: readonly string[];
-  /** What the listener asks for and cannot have, in words for its policy's status. */
-  readonly skipped: readonly string[];
+export interface SecretRef {
+  readonly namespace: string;
+  readonly name: string;
 }
 
-export function secretsOf({ object, listener }: ListenerNode): ListenerSecrets {
+/** Empty unless the listener terminates TLS. */
+export function certificateRefsOf({ listener }: ListenerNode): readonly ObjectReference[] {
   const { mode = 'Terminate', certificateRefs = [] } = listener.tls ?? {};
-  if (mode !== 'Terminate' || certificateRefs.length === 0) return { names: [], skipped: [] };
-  if (!listener.hostname) {
-    return { names: [], skipped: [`listener ${listener.name} is skipped: it has no hostname`] };
-  }
-
-  const names = new Set<string>();
-  const skipped: string[] = [];
-  for (const ref of certificateRefs) {
-    const obstacle = obstacleTo(ref, object.metadata.namespace);
-    if (obstacle) {
-      skipped.push(
-        `certificateRef ${ref.name} of listener ${listener.name} is skipped: ${obstacle}`,
-      );
-    } else {
-      names.add(ref.name);
-    }
-  }
-  return { names: [...names], skipped };
+  return mode === 'Terminate' ? certificateRefs : [];
 }
 
-function obstacleTo(ref: ObjectReference, ownNamespace: string): string | undefined {
-  const { group = '', kind = '', namespace } = ref;
-  if (!['', 'core'].includes(group) || !['', 'Secret'].includes(kind)) return 'it is not a Secret';
-  if (namespace && namespace !== ownNamespace) return `it is in another namespace, ${namespace}`;
-  return undefined;
+export function needsCertificate(node: ListenerNode): boolean {
+  return certificateRefsOf(node).length > 0;
+}
+
+/** It needs a certificate, and only its routes can say for which names. */
+export function lacksHostname(node: ListenerNode): boolean {
+  return !node.listener.hostname && needsCertificate(node);
+}
+
+export function isSecretRef({ group = '', kind = '' }: Partial<ObjectReference>): boolean {
+  return ['', 'core'].includes(group) && ['', 'Secret'].includes(kind);
+}
+
+/** The Secrets that a listener names, without repeats, in the order of their references. */
+export function secretsOf(node: ListenerNode): SecretRef[] {
+  const secrets = certificateRefsOf(node)
+    .filter(isSecretRef)
+    .map(({ namespace, name }) => ({
+      namespace: namespace || node.object.metadata.namespace,
+      name,
+    }));
+  return [...new Map(secrets.map((secret) => [keyOf(secret), secret])).values()];
+}
+
+export function foreignSecretsOf(node: ListenerNode): SecretRef[] {
+  return secretsOf(node).filter(({ namespace }) => namespace !== node.object.metadata.namespace);
 }

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { policy } from '../objects.fixture.ts';
+import { KEELSON } from '../policy-groups.ts';
 import { limitsBrokenBy } from './policy-limits.ts';
 
-const problems = (spec) => limitsBrokenBy(policy('p', 'gw', spec).spec);
+const problems = (spec) => limitsBrokenBy(policy('p', 'gw', spec).spec, KEELSON);
 
 it.each([
   {},
@@ -16,6 +17,14 @@ it.each([
   { privateKey: { algorithm: 'ECDSA', size: 0 } },
   { privateKey: { algorithm: 'Ed25519', size: 7 } },
   { issuerRef: { name: 'pca', kind: 'AWSPCAIssuer', group: 'awspca.cert-manager.io' } },
+  {
+    certificateTemplate: {
+      labels: { app: 'shop' },
+      annotations: { 'cert-manager.io/issue-temporary-certificate': 'true' },
+    },
+  },
+  { secretTemplate: { annotations: { 'cert-manager.io/allow-direct-injection': 'true' } } },
+  { routeHostnames: { allowedDomains: ['shop.io', '*.shop.io'], maxDelay: '0s' } },
 ])('allows %j', (spec) => {
   expect(problems(spec)).toEqual([]);
 });
@@ -38,6 +47,28 @@ it.each([
   [
     { issuerRef: { name: 'a', kind: 'Vault' } },
     'spec.issuerRef.kind must be Issuer or ClusterIssuer',
+  ],
+  [
+    { secretTemplate: { annotations: { 'cert-manager.io/a': '' } } },
+    'must not set cert-manager.io/a',
+  ],
+  [
+    { certificateTemplate: { annotations: { 'keelson.dev/tls-policy': '' } } },
+    'must not set keelson.dev/',
+  ],
+  [
+    { certificateTemplate: { labels: { app: 'kuadrant' } } },
+    'spec.certificateTemplate.labels must not set app',
+  ],
+  [{ routeHostnames: { allowedDomains: ['https://Shop.io'] } }, 'not "https://Shop.io"'],
+  [{ routeHostnames: { allowedDomains: ['*'] } }, 'allowedDomains must hold lower-case names'],
+  [
+    { routeHostnames: { allowedDomains: ['io'], maxDelay: '1d' } },
+    'maxDelay must be a duration from 0s to 24h',
+  ],
+  [
+    { targetRef: { kind: 'ListenerSet' }, listenerSets: { from: 'All' } },
+    'spec.listenerSets is only for a policy on a whole Gateway',
   ],
 ])('refuses %j', (spec, problem) => {
   expect(problems(spec)).toEqual([expect.stringContaining(problem)]);

@@ -1,13 +1,15 @@
-import { expect, it } from 'vitest';
-import { Model } from '../model.fixture.ts';
+import { timestamp } from '@keelson/kube';
+import { describe, expect, it } from 'vitest';
+import { Model, START_MS } from '../model.fixture.ts';
 import {
   certificate,
   gateway,
   http,
   https,
   issuer,
-  listenerSet,
+  ownedBy,
   policy,
+  ready,
 } from '../objects.fixture.ts';
 
 const ISSUES = 'TLSPolicy has encountered some issues: ';
@@ -22,8 +24,14 @@ it('rejects a policy that has no spec', () => {
   expect(model.condition('p', 'Accepted')).toMatchObject({ status: 'False', reason: 'Invalid' });
 });
 
-it('is not enforced on a Gateway that has no listeners', () => {
-  expect(message(modelWith([]))).toBe(`${ISSUES}no valid gateways found`);
+it('is no longer enforced once its last TLS listener is removed', () => {
+  const model = modelWith([https('web')])
+    .issue()
+    .apply(gateway('gw', [http('plain')]));
+  expect(model.condition('p', 'Enforced')).toMatchObject({
+    status: 'False',
+    reason: 'NoTLSListener',
+  });
 });
 
 it('lets an older rival win even when that is rejected itself', () => {
@@ -35,7 +43,9 @@ it('lets an older rival win even when that is rejected itself', () => {
 
 it('creates Certificates for an issuer that is not ready, and says that it is not', () => {
   const model = modelWith([https('web')], issuer('ca', 'ClusterIssuer', {}));
-  expect(message(model)).toBe(`${ISSUES}ClusterIssuer not ready`);
+  expect(message(model)).toBe(
+    `${ISSUES}ClusterIssuer not ready: ca (not checked yet); certificate gw-web not ready`,
+  );
   expect(Object.keys(model.certificates())).toEqual(['gw-web']);
 });
 
@@ -88,16 +98,109 @@ it('is Overridden when every TLS listener is taken, though a plain one is left',
 
 it('says nothing of listeners that ask for no certificate', () => {
   const passthrough = { ...https('raw'), tls: { ...https('raw').tls, mode: 'Passthrough' } };
-  expect(message(modelWith([http('plain'), passthrough]))).toBe(ENFORCED);
+  expect(message(modelWith([http('plain'), passthrough, https('web')]).issue())).toBe(ENFORCED);
+});
+
+it('does not trust an issuer that was last checked before an edit', () => {
+  const model = modelWith([https('web')]).issue();
+  model.apply({ ...issuer(), spec: { ca: { secretName: 'other' } } });
+  expect(message(model)).toBe(`${ISSUES}ClusterIssuer not ready: ca (not checked yet)`);
+});
+
+it('judges a policy with an external issuer by its Certificates alone', () => {
+  const issuerRef = { group: 'pca.example.com', kind: 'PCAIssuer', name: 'unseen' };
+  expect(message(modelWith([https('web')], policy('p', 'gw', { issuerRef })).issue())).toBe(
+    ENFORCED,
+  );
+});
+
+it('does not count a Certificate that is being deleted', () => {
+  const model = modelWith([https('web')]).issue();
+  const going = model.get('Certificate', 'gw-web');
+  model.apply({ ...going, metadata: { ...going.metadata, deletionTimestamp: 'now' } });
+  expect(message(model)).toBe(`${ISSUES}certificate gw-web is being deleted`);
 });
 
 it.each([
-  [undefined, 'shop', false],
-  ['Same', 'elsewhere', false],
-  ['Same', 'shop', true],
-  ['All', 'elsewhere', true],
-])('with ListenerSets allowed from %s, one in %s is reported: %s', (from, namespace, reported) => {
-  const allowing = gateway('gw', [http('plain')], { allowedListeners: { namespaces: { from } } });
-  const model = modelWith([http('plain')], allowing, listenerSet('set', 'gw', namespace));
-  expect(message(model).includes(`ListenerSet ${namespace}/set is skipped`)).toBe(reported);
+  [
+    'Gateway',
+    'remove the annotation cert-manager.io/issuer or cert-manager.io/cluster-issuer from Gateway gw, then delete',
+  ],
+  ['Ingress', 'from Ingress gw, then delete'],
+  ['Knative', 'which belongs to Knative gw; have that give it up'],
+])('gives advice that lasts when a %s controls the Certificate in the way', (kind, advice) => {
+  const owner = ownedBy({ apiVersion: 'example.com/v1', kind, metadata: { name: 'gw', uid: 'u' } });
+  for (const theirs of [
+    certificate('web-tls', 'web-tls', owner),
+    certificate('gw-web', 'other', owner),
+  ]) {
+    expect(message(modelWith([https('web')], theirs))).toContain(advice);
+  }
+});
+
+describe('a certificate with 30 days left, and 10 until its renewal', () => {
+  const DAY_MS = 24 * 3_600_000;
+  const day = (days) => timestamp(new Date(START_MS + days * DAY_MS));
+  const issuing = (status, observedGeneration = 1) => ({
+    type: 'Issuing',
+    status,
+    observedGeneration,
+    message: 'no quota',
+  });
+  function modelOf(condition, more) {
+    const model = modelWith([https('web')]);
+    const conditions = [...ready().conditions, ...(condition ? [condition] : [])];
+    const status = { conditions, renewalTime: day(10), notAfter: day(30), ...more };
+    return model.apply({ ...model.get('Certificate', 'gw-web'), status });
+  }
+
+  it.each([
+    ['is at rest', 0, undefined, {}, 'Enforced', ENFORCED],
+    ['is being renewed', 19, issuing('True'), {}, 'Enforced', ENFORCED],
+    [
+      'has failed to be renewed',
+      0,
+      issuing('False'),
+      {},
+      'RenewalFailed',
+      `expires at ${day(30)} (the last issuance failed: no quota)`,
+    ],
+    [
+      'is being tried again',
+      10,
+      issuing('True'),
+      { lastFailureTime: day(9) },
+      'RenewalFailed',
+      `failed at ${day(9)}`,
+    ],
+    ['failed only for an edit that was undone', 9, issuing('False', 0), {}, 'Enforced', ENFORCED],
+    [
+      'is still held up by that failure when due',
+      10,
+      issuing('False', 0),
+      {},
+      'RenewalFailed',
+      'no quota',
+    ],
+    ['hangs in its renewal', 20, issuing('True'), {}, 'RenewalFailed', `was due at ${day(10)}`],
+    ['is not renewed because cert-manager is down', 20, undefined, {}, 'RenewalFailed', 'was due'],
+    [
+      'has expired, and is still called Ready',
+      30,
+      issuing('True'),
+      { renewalTime: undefined },
+      'Unknown',
+      `Expired - it expired at ${day(30)}`,
+    ],
+  ])('and that %s, after %i days with no event', (_, days, condition, more, reason, text) => {
+    expect(
+      modelOf(condition, more)
+        .wait(days * DAY_MS)
+        .condition('p', 'Enforced'),
+    ).toMatchObject({
+      status: reason === 'Enforced' ? 'True' : 'False',
+      reason,
+      message: expect.stringContaining(text),
+    });
+  });
 });

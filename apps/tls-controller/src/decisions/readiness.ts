@@ -1,28 +1,97 @@
 import type { Certificate } from '@keelson/api-cert-manager';
-import { findCondition } from '@keelson/kube';
+import { findCondition, keyOf } from '@keelson/kube';
+import type { IssuerNode } from '../graph/nodes.ts';
+
+/** One thing that keeps a policy from being enforced. `Unknown` is Kuadrant's reason for them all. */
+export interface Cause {
+  readonly reason: 'Unknown' | 'RenewalFailed' | 'ListenerSkipped';
+  readonly message: string;
+}
 
 const ISSUANCE_FAILED = 'the last issuance failed';
 
-/** Why a Certificate is not ready for the spec that it has now; undefined if it is. */
-export function whyUnready({ metadata, status }: Certificate): string | undefined {
-  const ready = findCondition(status?.conditions, 'Ready');
-  if (!ready || ready.observedGeneration !== metadata.generation) {
-    return `certificate ${metadata.name} not ready`;
-  }
-  if (ready.status === 'True') return undefined;
-
-  // Ready says only that there is no certificate. Issuing says why none comes.
-  const issuing = findCondition(status?.conditions, 'Issuing');
-  const cause =
-    issuing?.status === 'False' ? ` (${ISSUANCE_FAILED}: ${issuing.message ?? ''})` : '';
-  return `certificate ${metadata.name} is not ready: ${ready.reason ?? ''} - ${ready.message ?? ''}${cause}`;
+export function unknown(message: string): Cause {
+  return { reason: 'Unknown', message };
 }
 
-/** Whether a text that starts with one of `whyUnready`'s tells of nothing worse than a wait. */
+/** It leaves out the issuer's message, which a tenant may have no right to read. */
+export function issuerCause({ kind, object }: IssuerNode): Cause | undefined {
+  const { generation } = object.metadata;
+  const ready = findCondition(object.status?.conditions, 'Ready');
+  const isCurrent = ready && (ready.observedGeneration ?? generation) === generation;
+  if (isCurrent && ready.status === 'True') return undefined;
+  const why = isCurrent ? (ready.reason ?? 'no reason given') : 'not checked yet';
+  return unknown(`${kind} not ready: ${keyOf(object)} (${why})`);
+}
+
+/** Why a Certificate is not ready for the spec that it has now, or will soon not be. */
+export function certificateCause(
+  certificate: Certificate,
+  nowMs: number,
+  name = certificate.metadata.name,
+): Cause | undefined {
+  const { metadata, status } = certificate;
+  if (metadata.deletionTimestamp) return unknown(`certificate ${name} is being deleted`);
+  const ready = findCondition(status?.conditions, 'Ready');
+  if (!ready || ready.observedGeneration !== metadata.generation) {
+    return unknown(`certificate ${name} not ready`);
+  }
+  if (ready.status !== 'True') {
+    // Ready says only that there is no certificate. Issuing says why none comes.
+    const failure = issuanceFailure(certificate);
+    const why = `${ready.reason ?? ''} - ${ready.message ?? ''}${failure ? ` (${failure})` : ''}`;
+    return unknown(`certificate ${name} is not ready: ${why}`);
+  }
+  // cert-manager may leave Ready as it is when that time passes.
+  if (nowMs >= timesOf(certificate).expiryMs) {
+    return unknown(`certificate ${name} is not ready: Expired - it expired at ${status?.notAfter}`);
+  }
+  const problem = renewalProblem(certificate, nowMs);
+  if (!problem) return undefined;
+  const expiry = status?.notAfter ? ` and expires at ${status.notAfter}` : '';
+  const message = `certificate ${name} is not being renewed${expiry} (${problem})`;
+  return { reason: 'RenewalFailed', message };
+}
+
+/** The times at which `certificateCause` may change with no change to the Certificate. */
+export function deadlinesOf(certificate: Certificate): number[] {
+  const { renewalMs, overdueMs, expiryMs } = timesOf(certificate);
+  return [renewalMs, overdueMs, expiryMs];
+}
+
+/** What stands in the way of renewing a certificate that has been issued. */
+export function renewalProblem(certificate: Certificate, nowMs: number): string | undefined {
+  const { metadata, status } = certificate;
+  const { renewalMs, overdueMs } = timesOf(certificate);
+  const issuing = findCondition(status?.conditions, 'Issuing');
+  // A failure to issue for an edit that has since been undone stays in the status, and means nothing.
+  const isForThisSpec =
+    (issuing?.observedGeneration ?? metadata.generation) === metadata.generation;
+  const failure = issuing && (isForThisSpec || nowMs >= renewalMs) && issuanceFailure(certificate);
+  if (failure) return failure;
+  return nowMs >= overdueMs ? `the renewal was due at ${status?.renewalTime}` : undefined;
+}
+
+/** Whether a text that starts with a cause's message tells of nothing worse than a wait. */
 export function isOnlyWaiting(text: string): boolean {
   return (
-    /^certificate \S+ (is )?not ready/.test(text) &&
+    /^certificate \S+ ((is )?not ready|is not up to date|waits until)/.test(text) &&
     !text.includes(ISSUANCE_FAILED) &&
     !text.includes('not ready: Expired')
   );
+}
+
+/** While cert-manager tries again, only `lastFailureTime` tells of the failure. */
+function issuanceFailure({ status }: Certificate): string | undefined {
+  const issuing = findCondition(status?.conditions, 'Issuing');
+  if (issuing?.status === 'False') return `${ISSUANCE_FAILED}: ${issuing.message ?? ''}`;
+  return issuing && status?.lastFailureTime && `${ISSUANCE_FAILED} at ${status.lastFailureTime}`;
+}
+
+/** A time that cert-manager has not given is NaN, which no comparison passes. */
+function timesOf({ status }: Certificate): Record<'renewalMs' | 'overdueMs' | 'expiryMs', number> {
+  const renewalMs = Date.parse(status?.renewalTime ?? '');
+  const expiryMs = Date.parse(status?.notAfter ?? '');
+  // A renewal that hangs never fails. Half of its time is ample, and leaves half to mend it.
+  return { renewalMs, overdueMs: (renewalMs + expiryMs) / 2, expiryMs };
 }

@@ -6,14 +6,17 @@ import {
   type ListenerNode,
   type PolicyNode,
 } from '../graph/nodes.ts';
+import type { Remit } from './facts.ts';
 import { covers, fewestNames } from './hostnames.ts';
-import { isOwnedBy, owningPolicy } from './ownership.ts';
+import type { SecretRef } from './listener-secrets.ts';
+import { isOurs, isOwnedBy } from './ownership.ts';
 
 /** One listener's wish to have one Secret filled. */
 export interface Claim {
-  readonly secret: string;
+  readonly secret: SecretRef;
   readonly listener: ListenerNode;
-  readonly hostname: string;
+  /** The listener's own, or else those of its routes, which may be none. */
+  readonly hostnames: readonly string[];
   readonly policy: PolicyNode;
   /** Absent when the policy is rejected: the claim then keeps what exists, and asks for nothing. */
   readonly spec: TLSPolicySpec | undefined;
@@ -32,11 +35,12 @@ export interface Holding {
 
 /** Takes all the claims on one Secret, in listener order, and all the Certificates that write it. */
 export function settleSecret(
+  remit: Remit,
   claims: readonly [Claim, ...Claim[]],
   certificates: readonly CertificateNode[],
 ): Holding {
-  const ours = certificates.filter(({ object }) => owningPolicy(object)).sort(byGripOnSecret);
-  const strangers = certificates.filter(({ object }) => !owningPolicy(object));
+  const ours = certificates.filter(({ object }) => isOurs(remit, object)).sort(byGripOnSecret);
+  const strangers = certificates.filter(({ object }) => !isOurs(remit, object));
   const kept = ours[0]?.object;
   const issuedFor = kept?.spec.dnsNames ?? [];
 
@@ -44,15 +48,17 @@ export function settleSecret(
   const { policy } =
     bySeniorPolicy.find((claim) => kept && isOwnedBy(kept, claim.policy.object)) ??
     // A listener that passes to another policy takes its Secret along.
-    bySeniorPolicy.find(({ hostname }) => issuedFor.includes(hostname)) ??
-    bySeniorPolicy.find((claim) => claim.spec) ??
+    bySeniorPolicy.find(({ hostnames }) => hostnames.some((name) => issuedFor.includes(name))) ??
+    bySeniorPolicy.find(({ spec, hostnames }) => spec && hostnames.length > 0) ??
     claims[0];
 
   const isHolder = (claim: Claim): boolean => claim.policy.id === policy.id;
   // Another policy's listener gains no name, but to drop one that it has would break its TLS.
-  const served = claims.filter((claim) => isHolder(claim) || covers(issuedFor, claim.hostname));
-  const hostnames = fewestNames(served.map(({ hostname }) => hostname));
-  return { holder: claims.find(isHolder) ?? claims[0], claims, hostnames, ours, strangers };
+  const served = claims.flatMap((claim) =>
+    claim.hostnames.filter((name) => isHolder(claim) || covers(issuedFor, name)),
+  );
+  const holder = claims.find(isHolder) ?? claims[0];
+  return { holder, claims, hostnames: fewestNames(served), ours, strangers };
 }
 
 /**

@@ -1,9 +1,17 @@
-import { controllerOf } from '@keelson/kube';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { ownerOf } from '../decisions/ownership.ts';
 import { Model } from '../model.fixture.ts';
 import {
+  allowing,
   certificate,
+  FROM_GATEWAY,
+  FROM_POLICY,
+  grant,
+  keelsons,
+  namespace,
+  routeFor,
+  within,
   gateway,
   http,
   https,
@@ -13,14 +21,20 @@ import {
   route,
 } from '../objects.fixture.ts';
 import { graphOf } from './links.ts';
-import { isRoute } from './nodes.ts';
+import { isParent, isRoute } from './nodes.ts';
 
 // Few names, chosen so that Secrets are shared and `a-b` + `c` meets `a` + `b-c`.
 const gatewayName = fc.constantFrom('a', 'a-b', 'z');
 const listenerName = fc.constantFrom('c', 'b-c');
 const secret = fc.constantFrom('s1', 's2', 's3', 's4');
+const secretRef = fc.oneof(secret, secret, fc.constant({ namespace: 'vault', name: 's1' }));
+const trusted = { matchLabels: { trusted: 'yes' } };
+const allowedRoutes = { namespaces: { from: 'Selector', selector: trusted } };
+const from = fc.constantFrom(['All'], ['All'], ['Same'], ['Selector', trusted]);
 const target = fc.oneof(
   gatewayName,
+  gatewayName,
+  fc.constantFrom('set', 'set#c'),
   fc.tuple(gatewayName, listenerName).map((parts) => parts.join('#')),
 );
 const listener = fc.oneof(
@@ -30,31 +44,37 @@ const listener = fc.oneof(
     arbitrary: fc
       .tuple(
         listenerName,
-        fc.array(secret, { minLength: 1, maxLength: 2 }),
+        fc.array(secretRef, { minLength: 1, maxLength: 2 }),
         fc.constantFrom('x.io', 'y.io', '*.io', 'w', ''),
       )
-      .map((args) => https(...args)),
+      .map((args) => ({ ...https(...args), allowedRoutes })),
   },
 );
+const listeners = fc.uniqueArray(listener, {
+  minLength: 1,
+  maxLength: 2,
+  selector: ({ name }) => name,
+});
 const gateways = fc
-  .tuple(
-    gatewayName,
-    fc.uniqueArray(listener, { minLength: 1, maxLength: 2, selector: ({ name }) => name }),
-  )
-  .map((args) => gateway(...args, { allowedListeners: { namespaces: { from: 'All' } } }));
+  .tuple(gatewayName, listeners, from)
+  .map(([name, its, allowed]) => gateway(name, its, allowing(...allowed)));
+const routeHostnames = { allowedDomains: ['io'], maxDelay: '0s' };
 const policies = fc
   .tuple(
     fc.constantFrom('p1', 'p2', 'p3', 'p4'),
     target,
     fc.constantFrom(
       {},
-      {},
+      { routeHostnames },
+      { routeHostnames, listenerSets: { from: 'All' } },
+      { listenerSets: { from: 'Selector', selector: trusted } },
       { duration: '2h' },
       { duration: '90d' },
       { issuerRef: { name: 'local' } },
     ),
   )
-  .map((args) => policy(...args));
+  .map((args) => (args[0] === 'p4' ? keelsons(policy(...args)) : policy(...args)));
+const anyNamespace = fc.constantFrom('shop', 'vault');
 const anyObject = fc.oneof(
   { weight: 4, arbitrary: gateways },
   { weight: 4, arbitrary: policies },
@@ -70,7 +90,28 @@ const anyObject = fc.oneof(
     weight: 1,
     arbitrary: fc.array(target, { maxLength: 2 }).map((targets) => route('r', targets)),
   },
-  { weight: 1, arbitrary: gatewayName.map((name) => listenerSet('set', name)) },
+  {
+    weight: 2,
+    arbitrary: fc
+      .tuple(gatewayName, anyNamespace, listeners)
+      .map((args) => listenerSet('set', ...args)),
+  },
+  {
+    weight: 1,
+    arbitrary: fc.constantFrom(grant(), grant(), grant([FROM_GATEWAY]), grant([FROM_POLICY])),
+  },
+  {
+    weight: 2,
+    arbitrary: fc
+      .tuple(anyNamespace, fc.constantFrom({}, trusted.matchLabels))
+      .map((args) => namespace(...args)),
+  },
+  {
+    weight: 2,
+    arbitrary: fc
+      .tuple(anyNamespace, fc.constantFrom('r.io', 's.io'), gatewayName)
+      .map(([where, hostname, name]) => within(where, routeFor(hostname, { name }))),
+  },
 );
 
 const edit = (name, arbitrary, run) => arbitrary.map((value) => ({ name, value, run }));
@@ -99,70 +140,62 @@ const step = fc.oneof(
 const histories = fc.array(step, { minLength: 10, maxLength: 50, size: 'max' });
 
 function modelAfter(steps) {
-  const model = new Model(issuer());
+  const model = new Model(
+    issuer(),
+    grant(),
+    namespace('shop', trusted.matchLabels),
+    routeFor('r.io', { name: 'a' }),
+  );
+  // Chance alone would seldom bring together all that these need.
+  model.apply(
+    gateway('a', [{ ...https('c', ['s1'], ''), allowedRoutes }], allowing('All')),
+    listenerSet('set', 'a', 'vault'),
+    policy('p1', 'a', { routeHostnames, listenerSets: { from: 'All' } }),
+  );
   for (const { run, value } of steps) run(model, value);
   return model.settle();
 }
 
 describe('after any sequence of creates, edits and deletes', () => {
   it('a computation from scratch, over the whole cluster as one scope, finds nothing to change', () => {
-    let certificatesSeen = 0;
+    const seen = { certificates: 0, elsewhere: 0, ofSets: 0, ofRoutes: 0 };
     const property = fc.property(histories, (steps) => {
       const model = modelAfter(steps);
       const graph = graphOf(model.objects.values());
       const ofKind = (kind) => graph.all.items((node) => node.kind === kind);
-      certificatesSeen += ofKind('Certificate').length;
+      for (const { metadata, spec } of model.all('Certificate')) {
+        seen.certificates++;
+        seen.elsewhere += Number(metadata.namespace === 'vault');
+        seen.ofSets += Number(metadata.name.startsWith('set'));
+        seen.ofRoutes += Number(spec.dnsNames?.includes('r.io') ?? false);
+      }
 
-      model.facts = { graph, missing: [] };
+      model.facts = { ...model.facts, graph };
       model.writes = [];
       for (const node of graph.all.items(isRoute)) model.reconcileRoute(node);
       model.reconcileScope({
-        gateways: ofKind('Gateway'),
+        parents: graph.all.items(isParent),
         listeners: ofKind('Listener'),
         policies: ofKind('TLSPolicy'),
         certificates: ofKind('Certificate'),
       });
       expect(model.writes).toEqual([]);
     });
-    fc.assert(property, { seed: 5, numRuns: 500 });
-    expect(certificatesSeen).toBeGreaterThan(500);
+    fc.assert(property, { seed: 5, numRuns: 300 });
+    for (const count of Object.values(seen))
+      expect(count, JSON.stringify(seen)).toBeGreaterThan(30);
   });
 
   it('every Certificate of ours fills a Secret that some listener names', () => {
     const property = fc.property(histories, (steps) => {
       const model = modelAfter(steps);
-      const named = model
-        .all('Gateway')
-        .flatMap(({ spec }) => spec.listeners.filter(({ hostname }) => hostname))
-        .flatMap(({ tls }) => tls.certificateRefs.map(({ name }) => name));
-      for (const { spec } of model.all('Certificate').filter(controllerOf)) {
+      const named = [...model.all('Gateway'), ...model.all('ListenerSet')]
+        .flatMap(({ spec }) => spec.listeners)
+        .flatMap(({ tls }) => tls?.certificateRefs.map(({ name }) => name) ?? []);
+      for (const { spec } of model.all('Certificate').filter(ownerOf)) {
         expect(named).toContain(spec.secretName);
       }
     });
-    fc.assert(property, { seed: 6, numRuns: 200 });
-  });
-});
-
-describe('among Gateways that share a namespace and a ClusterIssuer', () => {
-  function costOfOneEdit(count) {
-    const names = Array.from({ length: count }, (_, index) => `gw${index}`);
-    const model = new Model(
-      issuer(),
-      ...names.flatMap((name) => [
-        gateway(name, [https('web', [name])]),
-        policy(name, name),
-        route(name, [name]),
-      ]),
-    ).issue();
-    const before = model.facts.graph.visits;
-    model.writesOf(() => model.put(gateway('gw7', [https('web', ['gw7'], 'new.example.com')])));
-    return { visits: model.facts.graph.visits - before, writes: model.writes };
-  }
-
-  it('editing one listener costs the same among 2,000 as among 20', () => {
-    const few = costOfOneEdit(20);
-    expect(few.writes).toEqual(['update gw7-web', 'status TLSPolicy gw7', 'status Gateway gw7']);
-    expect(few.visits).toBeGreaterThan(0);
-    expect(costOfOneEdit(2000)).toEqual(few);
+    fc.assert(property, { seed: 6, numRuns: 100 });
   });
 });

@@ -1,7 +1,10 @@
+import { lacksHostname } from '../decisions/listener-secrets.ts';
 import {
-  gatewayListener,
   gatewayListenerSet,
+  grantListener,
   listenerRoute,
+  namespaceMember,
+  parentListener,
   policyIssuer,
   policyTarget,
   type Graph,
@@ -15,6 +18,8 @@ export interface Work {
   readonly routes: readonly string[];
 }
 
+const READ_BY_SPEC = new Set(['Gateway', 'ListenerSet', 'HTTPRoute', 'GRPCRoute']);
+
 /** Updates the graph in place. An absent `before` is a creation, an absent `after` a deletion. */
 export function applyChange(graph: Graph, before?: GraphObject, after?: GraphObject): void {
   for (const { id } of before ? nodesOf(before) : []) graph.delete(id);
@@ -23,9 +28,11 @@ export function applyChange(graph: Graph, before?: GraphObject, after?: GraphObj
 
 /** Updates the graph, and says what either the old or the new object could have a bearing on. */
 export function trackChange(graph: Graph, before?: GraphObject, after?: GraphObject): Work {
-  // Every route that attaches changes its Gateway's status, which no other route depends on.
+  // Every route that attaches changes its parent's status, which no other route depends on.
   const isLocal =
-    after?.kind === 'Gateway' && before?.metadata.generation === after.metadata.generation;
+    after !== undefined &&
+    READ_BY_SPEC.has(after.kind) &&
+    before?.metadata.generation === after.metadata.generation;
   const dependants = (object: GraphObject | undefined): Node[] => {
     const [node] = object ? nodesOf(object) : [];
     return node ? [node, ...(isLocal ? [] : readersOf(graph, node))] : [];
@@ -59,11 +66,21 @@ function readersOf(graph: Graph, node: Node): Node[] {
     case 'TLSPolicy':
       return graph.children(node, policyTarget).flatMap((target) => readersOf(graph, target));
     case 'Gateway':
-      return graph.children(node, gatewayListener).flatMap((each) => readersOf(graph, each));
+      return [
+        ...graph.children(node, parentListener),
+        ...graph.children(node, gatewayListenerSet),
+      ].flatMap((each) => readersOf(graph, each));
+    case 'ListenerSet':
+      return graph.children(node, parentListener).flatMap((each) => readersOf(graph, each));
     case 'Listener':
       return graph.children(node, listenerRoute);
-    case 'ListenerSet':
-      return graph.parents(node, gatewayListenerSet);
+    case 'HTTPRoute':
+    case 'GRPCRoute':
+      return graph.parents(node, listenerRoute).filter(lacksHostname);
+    case 'ReferenceGrant':
+      return graph.children(node, grantListener);
+    case 'Namespace':
+      return graph.children(node, namespaceMember).flatMap(withReaders);
     default:
       return [];
   }

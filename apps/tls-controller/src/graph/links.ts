@@ -1,23 +1,28 @@
 import { ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
+import { Namespace } from '@keelson/api-core';
 import { Gateway, GATEWAY_GROUP, GatewayClass, type ObjectReference } from '@keelson/api-gateway';
 import { keyOf } from '@keelson/kube';
 import { link, Topology } from '@keelson/topology';
 import { hashedName, plainName } from '../decisions/certificate-name.ts';
 import { issuerKindOf } from '../decisions/issuer-ref.ts';
-import { secretsOf } from '../decisions/listener-secrets.ts';
+import { foreignSecretsOf, isSecretRef, secretsOf } from '../decisions/listener-secrets.ts';
 import {
   idOf,
   nodesOf,
   type CertificateNode,
   type GatewayClassNode,
   type GatewayNode,
+  type GrantNode,
   type GraphObject,
   type IssuerNode,
   type ListenerNode,
   type ListenerSetNode,
+  type NamespaceNode,
   type Node,
+  type ParentNode,
   type PolicyNode,
   type RouteNode,
+  type TargetNode,
 } from './nodes.ts';
 
 export type Graph = Topology<Node>;
@@ -30,11 +35,12 @@ const classGateway = link<GatewayClassNode, GatewayNode>(
   },
 );
 
-export const gatewayListener = link<GatewayNode, ListenerNode>(
-  { kinds: ['Gateway'] },
-  { kinds: ['Listener'], keys: ({ object }) => [idOf(Gateway, object.metadata)] },
+export const parentListener = link<ParentNode, ListenerNode>(
+  { kinds: ['Gateway', 'ListenerSet'] },
+  { kinds: ['Listener'], keys: ({ object }) => [idOf(object, object.metadata)] },
 );
 
+/** Whether or not the Gateway allows the set. */
 export const gatewayListenerSet = link<GatewayNode, ListenerSetNode>(
   { kinds: ['Gateway'] },
   {
@@ -43,9 +49,9 @@ export const gatewayListenerSet = link<GatewayNode, ListenerSetNode>(
   },
 );
 
-/** A route hangs off the listener that it names, and otherwise off all of the Gateway's. */
+/** A route hangs off the listener that it names, and otherwise off all of its parent's. */
 export const listenerRoute = link<ListenerNode, RouteNode>(
-  { kinds: ['Listener'], keys: ({ id, object }) => [id, idOf(Gateway, object.metadata)] },
+  { kinds: ['Listener'], keys: ({ id, object }) => [id, idOf(object, object.metadata)] },
   {
     kinds: ['HTTPRoute', 'GRPCRoute'],
     keys: ({ object: { metadata, spec } }) =>
@@ -53,13 +59,13 @@ export const listenerRoute = link<ListenerNode, RouteNode>(
   },
 );
 
-export const policyTarget = link<PolicyNode, GatewayNode | ListenerNode>(
+export const policyTarget = link<PolicyNode, TargetNode>(
   {
     kinds: ['TLSPolicy'],
     keys: ({ object: { metadata, spec } }) =>
       spec ? parentIds(metadata.namespace, spec.targetRef, spec.targetRef.sectionName) : [],
   },
-  { kinds: ['Gateway', 'Listener'] },
+  { kinds: ['Gateway', 'ListenerSet', 'Listener'] },
 );
 
 export const policyIssuer = link<PolicyNode, IssuerNode>(
@@ -78,31 +84,72 @@ export const policyIssuer = link<PolicyNode, IssuerNode>(
 
 /** A Certificate belongs to the listeners that use its Secret, whatever it is called. */
 export const listenerCertificate = link<ListenerNode, CertificateNode>(
-  { kinds: ['Listener'], keys: (node) => inNamespaceOf(node, secretsOf(node).names) },
-  { kinds: ['Certificate'], keys: (node) => inNamespaceOf(node, [node.object.spec.secretName]) },
+  { kinds: ['Listener'], keys: (node) => secretsOf(node).map(keyOf) },
+  {
+    kinds: ['Certificate'],
+    keys: ({ object: { metadata, spec } }) => [
+      keyOf({ namespace: metadata.namespace, name: spec.secretName }),
+    ],
+  },
 );
 
 /** Certificates that have a name which the listener might need for a new one. */
 export const listenerNamesake = link<ListenerNode, CertificateNode>(
   {
     kinds: ['Listener'],
-    keys: (node) => {
-      const hashed = secretsOf(node).names.map((secret) => hashedName(node, secret));
-      return hashed.length > 0 ? inNamespaceOf(node, [plainName(node), ...hashed]) : [];
-    },
+    keys: (node) =>
+      secretsOf(node).flatMap(({ namespace, name: secret }) =>
+        [plainName(node), hashedName(node, secret)].map((name) => keyOf({ namespace, name })),
+      ),
   },
   { kinds: ['Certificate'], keys: ({ object }) => [keyOf(object)] },
 );
 
+/** Grants that may open a Secret of a listener: to it, or to a policy beside it or its Gateway. */
+export const grantListener = link<GrantNode, ListenerNode>(
+  {
+    kinds: ['ReferenceGrant'],
+    keys: ({ object: { metadata, spec } }) =>
+      spec.from.flatMap((from) =>
+        spec.to
+          .filter(isSecretRef)
+          .map(({ name }) => grantKey(from.namespace, metadata.namespace, name)),
+      ),
+  },
+  {
+    kinds: ['Listener'],
+    keys: (node) => {
+      const { metadata, spec } = node.object;
+      const above = 'parentRef' in spec ? (spec.parentRef.namespace ?? []) : [];
+      return foreignSecretsOf(node).flatMap(({ namespace, name }) =>
+        [metadata.namespace, above]
+          .flat()
+          .flatMap((from) => [grantKey(from, namespace, name), grantKey(from, namespace)]),
+      );
+    },
+  },
+);
+
+/** What a selector of namespaces may let in. */
+export const namespaceMember = link<NamespaceNode, ListenerSetNode | RouteNode>(
+  { kinds: ['Namespace'] },
+  {
+    kinds: ['ListenerSet', 'HTTPRoute', 'GRPCRoute'],
+    keys: ({ object }) => [idOf(Namespace, { name: object.metadata.namespace })],
+  },
+);
+
 export const LINKS = [
   classGateway,
-  gatewayListener,
+  parentListener,
   gatewayListenerSet,
   listenerRoute,
   policyTarget,
   policyIssuer,
   listenerCertificate,
   listenerNamesake,
+  grantListener,
+  namespaceMember,
 ];
 
 export function graphOf(objects: Iterable<GraphObject> = [], links = LINKS): Graph {
@@ -111,13 +158,13 @@ export function graphOf(objects: Iterable<GraphObject> = [], links = LINKS): Gra
   return graph;
 }
 
-/** Empty when the reference is to something other than a Gateway, such as a mesh's Service. */
-function parentIds(ownNamespace: string, ref: ObjectReference, section?: string): string[] {
+/** Empty when the reference is to something that has no listeners, such as a mesh's Service. */
+export function parentIds(ownNamespace: string, ref: ObjectReference, section?: string): string[] {
   const { group = GATEWAY_GROUP, kind = 'Gateway', namespace = ownNamespace, name } = ref;
-  if (group !== GATEWAY_GROUP || kind !== 'Gateway') return [];
-  return [idOf(Gateway, { namespace, name }, section)];
+  if (group !== GATEWAY_GROUP || (kind !== 'Gateway' && kind !== 'ListenerSet')) return [];
+  return [idOf({ apiVersion: Gateway.apiVersion, kind }, { namespace, name }, section)];
 }
 
-function inNamespaceOf({ object }: Node, names: readonly string[]): string[] {
-  return names.map((name) => keyOf({ namespace: object.metadata.namespace, name }));
+function grantKey(from: string, namespace: string, secret = '*'): string {
+  return `${from} ${namespace}/${secret}`;
 }

@@ -1,15 +1,17 @@
 import type { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
-import {
+import type { Namespace } from '@keelson/api-core';
+import type {
   Gateway,
-  type GatewayClass,
-  type GRPCRoute,
-  type HTTPRoute,
-  type Listener,
-  type ListenerSet,
+  GatewayClass,
+  GRPCRoute,
+  HTTPRoute,
+  Listener,
+  ListenerSet,
+  ReferenceGrant,
 } from '@keelson/api-gateway';
-import type { TLSPolicy } from '@keelson/api-kuadrant';
 import { groupOf, type KubeObject, type ObjectRef, type Stored } from '@keelson/kube';
 import { locator, type Role, type TopologyNode } from '@keelson/topology';
+import type { Policy } from '../policy-groups.ts';
 
 interface NodeOf<T extends KubeObject> extends TopologyNode {
   readonly kind: T['kind'];
@@ -18,41 +20,48 @@ interface NodeOf<T extends KubeObject> extends TopologyNode {
 
 export interface ListenerNode extends TopologyNode {
   readonly kind: 'Listener';
-  /** Its Gateway. */
-  readonly object: Stored<Gateway>;
+  /** What it is a part of. */
+  readonly object: Stored<Gateway | ListenerSet>;
   readonly listener: Listener;
 }
 
 export type GatewayClassNode = NodeOf<GatewayClass>;
 export type GatewayNode = NodeOf<Gateway>;
 export type ListenerSetNode = NodeOf<ListenerSet>;
+/** What has listeners, and what a route names in its `parentRefs`. */
+export type ParentNode = GatewayNode | ListenerSetNode;
+export type TargetNode = ParentNode | ListenerNode;
 export type RouteNode = NodeOf<HTTPRoute> | NodeOf<GRPCRoute>;
-export type PolicyNode = NodeOf<TLSPolicy>;
+export type PolicyNode = NodeOf<Policy>;
 export type IssuerNode = NodeOf<Issuer> | NodeOf<ClusterIssuer>;
 export type CertificateNode = NodeOf<Certificate>;
+export type GrantNode = NodeOf<ReferenceGrant>;
+export type NamespaceNode = NodeOf<Namespace>;
 
 export type Node =
   | GatewayClassNode
-  | GatewayNode
-  | ListenerNode
-  | ListenerSetNode
+  | TargetNode
   | RouteNode
   | PolicyNode
   | IssuerNode
-  | CertificateNode;
+  | CertificateNode
+  | GrantNode
+  | NamespaceNode;
 
 export type GraphObject = Node['object'];
 
 const ROLES: Record<GraphObject['kind'], Role> = {
   GatewayClass: 'targetable',
   Gateway: 'targetable',
+  ListenerSet: 'targetable',
   HTTPRoute: 'targetable',
   GRPCRoute: 'targetable',
   TLSPolicy: 'policy',
-  ListenerSet: 'object',
   Issuer: 'object',
   ClusterIssuer: 'object',
   Certificate: 'object',
+  ReferenceGrant: 'object',
+  Namespace: 'object',
 };
 
 export function idOf(
@@ -70,9 +79,9 @@ export function nodesOf(object: GraphObject): Node[] {
 
   const { kind, metadata } = object;
   const node = { id: idOf(object, metadata), kind, role: ROLES[kind], object } as Node;
-  if (object.kind !== 'Gateway') return [node];
+  if (object.kind !== 'Gateway' && object.kind !== 'ListenerSet') return [node];
   const listeners = object.spec.listeners.map((listener): ListenerNode => ({
-    id: idOf(Gateway, metadata, listener.name),
+    id: idOf(object, metadata, listener.name),
     kind: 'Listener',
     role: 'targetable',
     object,
@@ -83,6 +92,10 @@ export function nodesOf(object: GraphObject): Node[] {
 
 export function isRoute(node: Node): node is RouteNode {
   return node.kind === 'HTTPRoute' || node.kind === 'GRPCRoute';
+}
+
+export function isParent(node: Node): node is ParentNode {
+  return node.kind === 'Gateway' || node.kind === 'ListenerSet';
 }
 
 /** Oldest first, then by `namespace/name`: Gateway API's rule for rivals. */

@@ -11,8 +11,8 @@ function setUp(...objects) {
   const started = [];
   const ends = {};
   const start = (object) =>
-    locks.withScope(idOf(object, object.metadata), ({ gateways }) => {
-      started.push(gateways.map((node) => node.object.metadata.name).join('+'));
+    locks.withScope(idOf(object, object.metadata), ({ parents }) => {
+      started.push(parents.map((node) => node.object.metadata.name).join('+'));
       return new Promise((resolve, reject) => (ends[object.metadata.name] = { resolve, reject }));
     });
   return { model, start, started, ends };

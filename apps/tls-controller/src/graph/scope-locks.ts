@@ -17,7 +17,7 @@ export class ScopeLocks {
   async withScope<T>(id: string, work: (scope: Scope) => Promise<T>): Promise<T | undefined> {
     for (let node = this.#graph.get(id); node; node = this.#graph.get(id)) {
       const scope = scopeAround(this.#graph, node);
-      const footprint = footprintOf(scope);
+      const footprint = footprintOf(this.#graph, scope);
       const busy = footprint.find((key) => this.#held.has(key));
       if (busy === undefined) return this.#hold(footprint, work(scope));
       await Promise.allSettled([this.#held.get(busy)]);

@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { Certificate } from '@keelson/api-cert-manager';
 import {
   type Cache,
   type CallOptions,
@@ -12,23 +11,30 @@ import {
   type Stored,
 } from '@keelson/kube';
 import { specChanged, type Trigger } from '@keelson/operator';
-import type { Dependency, Facts } from '../decisions/acceptance.ts';
+import type { Dependency, Facts, Remit } from '../decisions/facts.ts';
+import type { Policy } from '../policy-groups.ts';
 import * as views from '../views.ts';
 import { allWork, applyChange, trackChange, type Work } from './changes.ts';
 import { graphOf } from './links.ts';
-import { idOf, type GraphObject } from './nodes.ts';
+import type { GraphObject } from './nodes.ts';
+
+type Watch = Pick<Cache, 'installed' | 'onStatusChange' | 'problem'>;
 
 /** The graph of a cluster, kept in step with its caches on every replica. */
-export class WatchedGraph implements Facts {
+export class WatchedGraph {
   readonly graph = graphOf();
+  readonly policies: readonly Cache<Stored<Policy>>[];
   readonly #cluster: Cluster;
-  readonly #dependencies: [Dependency, Pick<Cache, 'installed' | 'onStatusChange'>[]][];
+  readonly #remit: Remit;
+  readonly #watches: readonly Watch[];
+  readonly #dependencies: [Dependency, Watch[]][];
   readonly #events = new EventEmitter<{ work: [Work] }>();
   readonly #sentStatus = new WeakMap<KubeObject, unknown>();
-  readonly #creating = new Set<string>();
 
-  constructor(cluster: Cluster) {
+  constructor(cluster: Cluster, remit: Remit) {
     this.#cluster = cluster;
+    this.#remit = remit;
+    this.policies = remit.groups.map((group) => cluster.cache(views.policiesOf(group)));
     const gateways = cluster.cache(views.gateways);
     const certManager = [
       cluster.cache(views.certificates),
@@ -40,22 +46,30 @@ export class WatchedGraph implements Facts {
       ['Cert Manager', certManager],
     ];
 
-    const others = [
-      cluster.cache(views.policies),
+    const caches = [
+      gateways,
+      ...certManager,
+      ...this.policies,
       cluster.cache(views.listenerSets),
+      cluster.cache(views.referenceGrants),
       cluster.cache(views.httpRoutes),
       cluster.cache(views.grpcRoutes),
+      cluster.cache(views.namespaces),
     ];
-    for (const cache of [gateways, ...certManager, ...others]) {
+    this.#watches = caches;
+    for (const cache of caches) {
       cache.subscribe((change: Change<GraphObject>) => this.#follow(change));
     }
     this.#followDependencies();
   }
 
-  get missing(): Dependency[] {
-    return this.#dependencies
-      .filter(([, caches]) => caches.some(({ installed }) => !installed))
-      .map(([dependency]) => dependency);
+  facts(): Facts {
+    return { ...this.#remit, graph: this.graph, missing: this.#missing(), nowMs: Date.now() };
+  }
+
+  /** Why the graph may be behind the cluster, while one of its watches is failing. */
+  get problem(): Cache['problem'] {
+    return this.#watches.find(({ problem }) => problem)?.problem;
   }
 
   /** Queues every key of one sort at the start, and from then on those that a change touches. */
@@ -69,20 +83,6 @@ export class WatchedGraph implements Facts {
   }
 
   /**
-   * Queues nothing for the new Certificate, since the pass that creates it also reports on it.
-   * If someone else's gets there first, this call fails, and that brings the next pass.
-   */
-  async createCertificate(certificate: Certificate, call: CallOptions): Promise<Certificate> {
-    const id = idOf(Certificate, certificate.metadata);
-    this.#creating.add(id);
-    try {
-      return await this.#cluster.client.create(Certificate, certificate, call);
-    } finally {
-      this.#creating.delete(id);
-    }
-  }
-
-  /**
    * Writes a status if it differs, and queues nothing for that write. A status that quotes an error
    * would otherwise cause the next attempt at once, and so defeat the backoff.
    */
@@ -92,37 +92,41 @@ export class WatchedGraph implements Facts {
     status: T['status'],
     call: CallOptions,
   ): Promise<void> {
-    if (jsonEqual(object.status ?? {}, status ?? {})) return;
     this.#sentStatus.set(object, status);
-    await patchStatus(this.#cluster.client, kind, object, status, call);
+    const stored = await patchStatus(this.#cluster.client, kind, object, status, call);
+    if (stored === object) this.#sentStatus.delete(object);
   }
 
-  #follow({ previous, current }: Change<GraphObject>): void {
-    if (this.#events.listenerCount('work') === 0 || this.#isEcho(previous, current)) {
+  #missing(): Dependency[] {
+    return this.#dependencies
+      .filter(([, caches]) => caches.some(({ installed }) => !installed))
+      .map(([dependency]) => dependency);
+  }
+
+  #follow(change: Change<GraphObject>): void {
+    const { previous, current } = change;
+    if (this.#events.listenerCount('work') === 0 || this.#isEcho(change)) {
       applyChange(this.graph, previous, current);
     } else {
       this.#events.emit('work', trackChange(this.graph, previous, current));
     }
   }
 
-  /** Judged by content, since the watch may bring a write back before its answer comes. */
-  #isEcho(previous: GraphObject | undefined, current: GraphObject | undefined): boolean {
+  #isEcho({ previous, current, own }: Change<GraphObject>): boolean {
     if (!current) return false;
-    const status = 'status' in current ? current.status : undefined;
-    if (!previous) {
-      const isUntouched = status === undefined && current.metadata.generation === 1;
-      return isUntouched && this.#creating.has(idOf(current, current.metadata));
-    }
-    if (!this.#sentStatus.has(previous)) return false;
-    return !specChanged(previous, current) && jsonEqual(this.#sentStatus.get(previous), status);
+    // The pass that creates a Certificate also reports on it.
+    if (!previous) return own ?? false;
+    // Judged by content, since the watch may bring a write back before its answer comes.
+    if (!this.#sentStatus.has(previous) || specChanged(previous, current)) return false;
+    return 'status' in current && jsonEqual(this.#sentStatus.get(previous), current.status);
   }
 
   #followDependencies(): void {
-    let known = this.missing;
+    let known = this.#missing();
     for (const cache of this.#dependencies.flatMap(([, caches]) => caches)) {
       cache.onStatusChange(() => {
-        if (jsonEqual(known, this.missing)) return;
-        known = this.missing;
+        if (jsonEqual(known, this.#missing())) return;
+        known = this.#missing();
         if (this.#events.listenerCount('work') > 0) this.#events.emit('work', allWork(this.graph));
       });
     }

@@ -6,6 +6,7 @@ import { idOf } from '../graph/nodes.ts';
 import { scopeAround } from '../graph/scope.ts';
 import { Model } from '../model.fixture.ts';
 import { gateway, http, https, issuer, policy } from '../objects.fixture.ts';
+import { KUADRANT } from '../policy-groups.ts';
 import { planKey, scopeKey } from '../state.ts';
 import { ensureOrphansAreDeleted } from './ensure-orphans-are-deleted.ts';
 
@@ -18,7 +19,8 @@ async function passAfter(change, laggingKind) {
   const missed = model.all(laggingKind);
   change(model);
   const seen = [...model.objects.values()].filter(({ kind }) => kind !== laggingKind);
-  const watched = { graph: graphOf([...seen, ...missed]), missing: [] };
+  const facts = { ...model.facts, groups: [KUADRANT], graph: graphOf([...seen, ...missed]) };
+  const watched = { graph: facts.graph, facts: () => facts };
 
   const calls = [];
   const live = {
@@ -31,7 +33,7 @@ async function passAfter(change, laggingKind) {
   const scope = scopeAround(watched.graph, node);
   const context = createContext();
   context.state.set(scopeKey, scope);
-  context.state.set(planKey, planScope(watched, scope));
+  context.state.set(planKey, planScope(facts, scope));
   const step = ensureOrphansAreDeleted({ cluster: { client, loader: { live } }, watched });
   return { outcome: (await runTask(step, context)).kind, calls };
 }
@@ -48,7 +50,7 @@ describe('a Certificate that another policy has taken over', () => {
     };
     expect(await passAfter(handOver, kind)).toEqual({
       outcome: 'requeue',
-      calls: ['list Gateway', 'list TLSPolicy'],
+      calls: ['list Gateway', 'list ListenerSet', 'list TLSPolicy'],
     });
   });
 });
@@ -64,6 +66,6 @@ describe('a true orphan', () => {
 
   it('is deleted when its policy moves away, once the lists show no heir', async () => {
     const { calls } = await passAfter((model) => model.put(policy('p', 'elsewhere')));
-    expect(calls).toEqual(['list Gateway', 'list TLSPolicy', 'delete gw-web']);
+    expect(calls).toEqual(['list Gateway', 'list ListenerSet', 'list TLSPolicy', 'delete gw-web']);
   });
 });

@@ -1,41 +1,56 @@
 import { Certificate } from '@keelson/api-cert-manager';
-import { keyOf, type Stored } from '@keelson/kube';
+import { keyOf } from '@keelson/kube';
 import { deleteTask } from '@keelson/operator';
 import {
+  action,
   continueProcessing,
-  mergeOutcomes,
+  fromKey,
   operation,
+  pipeline,
   requeue,
-  runTask,
+  requeueAfter,
   type Task,
 } from '@keelson/tasks';
 import { confirmOrphans } from '../confirm-orphans.ts';
+import { REPEAT_WINDOW_MS, RepeatedWrites } from '../repeated-writes.ts';
 import type { Service } from '../service.ts';
-import { planKey } from '../state.ts';
+import { confirmedOrphansKey, planKey } from '../state.ts';
 
 /** Deletes our Certificates that no listener needs. One that cannot be deleted holds up no other. */
 export function ensureOrphansAreDeleted(service: Service): Task {
-  return operation('ensureOrphansAreDeleted', async (context) => {
-    const { orphans } = context.state.get(planKey);
-    if (orphans.length === 0) return continueProcessing();
-
-    const confirmed = await confirmOrphans(service, context);
-    if (confirmed.length === 0) return requeue();
-    const outcome = await runTask(deleteCertificates(service, confirmed), context);
-    return confirmed.length < orphans.length ? mergeOutcomes([outcome, requeue()]) : outcome;
-  });
-}
-
-function deleteCertificates({ cluster }: Service, orphans: readonly Stored<Certificate>[]): Task {
-  return deleteTask('deleteCertificates', {
-    client: cluster.client,
+  const repeats = new RepeatedWrites();
+  // Someone keeps making it again, as Kuadrant does if it is still running.
+  const isContested = (orphan: Certificate): boolean =>
+    repeats.isFutile(keyOf(orphan), orphan.spec);
+  const confirm = action(
+    'confirmOrphans',
+    async (context) =>
+      (await confirmOrphans(service, context)).filter((each) => !isContested(each)),
+    { register: { key: confirmedOrphansKey } },
+  );
+  const remove = deleteTask('deleteCertificates', {
+    guard: fromKey(confirmedOrphansKey, (orphans) => orphans.length > 0),
+    client: service.cluster.client,
     kind: Certificate,
+    objects: fromKey(confirmedOrphansKey),
     // One that has changed since the plan may have changed hands.
-    objects: orphans.map(({ metadata }) => ({
-      metadata: { ...metadata, unchangedSince: metadata.resourceVersion },
-    })),
+    onlyIfUnchanged: true,
     log: {
-      message: `Deleting Certificates that no listener needs: ${orphans.map(keyOf).join(', ')}`,
+      message: fromKey(
+        confirmedOrphansKey,
+        (orphans) =>
+          `Deleting Certificates that no listener needs: ${orphans.map(keyOf).join(', ')}`,
+      ),
     },
+  });
+  const revisit = operation('revisitSparedOrphans', ({ state }) => {
+    const deleted = state.get(confirmedOrphansKey);
+    for (const orphan of deleted) repeats.record(keyOf(orphan), orphan.spec);
+    const spared = state.get(planKey).orphans.filter((orphan) => !deleted.includes(orphan));
+    if (spared.length === 0) return continueProcessing();
+    return spared.every(isContested) ? requeueAfter(REPEAT_WINDOW_MS) : requeue();
+  });
+  return pipeline('ensureOrphansAreDeleted', [confirm, remove, revisit], {
+    guard: fromKey(planKey, ({ orphans }) => orphans.length > 0),
   });
 }

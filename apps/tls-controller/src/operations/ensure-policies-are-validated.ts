@@ -1,4 +1,4 @@
-import { continueProcessing, operation, type Task } from '@keelson/tasks';
+import { action, fromKey, type Task } from '@keelson/tasks';
 import { planScope } from '../decisions/plan.ts';
 import type { Service } from '../service.ts';
 import { planKey, scopeKey } from '../state.ts';
@@ -8,8 +8,9 @@ import { planKey, scopeKey } from '../state.ts';
  * follows from that. A rejected policy is a result, not an error: the later steps still run.
  */
 export function ensurePoliciesAreValidated({ watched }: Service): Task {
-  return operation('ensurePoliciesAreValidated', ({ state }) => {
-    state.set(planKey, planScope(watched, state.get(scopeKey)));
-    return continueProcessing();
-  });
+  return action(
+    'ensurePoliciesAreValidated',
+    fromKey(scopeKey, (scope) => planScope(watched.facts(), scope)),
+    { register: { key: planKey } },
+  );
 }

@@ -1,10 +1,18 @@
 import { Certificate, ClusterIssuer, Issuer } from '@keelson/api-cert-manager';
 import { Gateway, GatewayClass, GRPCRoute, HTTPRoute, ListenerSet } from '@keelson/api-gateway';
-import { TLSPolicy } from '@keelson/api-kuadrant';
-import { ApiError, Client, keyOf, loadConnection, safeText, type Kind } from '@keelson/kube';
+import {
+  ApiError,
+  Client,
+  groupOf,
+  keyOf,
+  loadConnection,
+  safeText,
+  type Kind,
+} from '@keelson/kube';
 import { asError } from '@keelson/tasks';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { idOf, type GraphObject } from '../graph/nodes.ts';
+import { POLICY_GROUPS } from '../policy-groups.ts';
 import { around, drawableGraph, drawDot, drawTree } from './picture.ts';
 
 const KINDS: readonly Kind[] = [
@@ -13,7 +21,7 @@ const KINDS: readonly Kind[] = [
   ListenerSet,
   HTTPRoute,
   GRPCRoute,
-  TLSPolicy,
+  ...POLICY_GROUPS.map(({ kind }) => kind),
   Issuer,
   ClusterIssuer,
   Certificate,
@@ -31,7 +39,8 @@ Examples:
   keelson topology -o dot | dot -Tsvg > topology.svg`;
 
 interface Subject {
-  readonly kind: Kind;
+  /** Both TLSPolicy kinds, when no group tells them apart. */
+  readonly kinds: readonly [Kind, ...Kind[]];
   readonly name: string;
   readonly listener: string | undefined;
 }
@@ -69,13 +78,15 @@ export async function runTopologyCommand(args: readonly string[]): Promise<void>
 
 /** Takes a kind as kubectl does: singular or plural, in any case, with or without its group. */
 function parseSubject(text: string): Subject {
-  const [, typed = '', name = '', listener] =
-    /^([^./]+)[^/]*\/([^/#]+)(?:#(.+))?$/.exec(text) ?? [];
-  const kind = KINDS.find((each) =>
-    [each.kind.toLowerCase(), each.plural].includes(typed.toLowerCase()),
+  const [, typed = '', group = '', name = '', listener] =
+    /^([^./]+)([^/]*)\/([^/#]+)(?:#(.+))?$/.exec(text) ?? [];
+  const [kind, ...others] = KINDS.filter(
+    (each) =>
+      [each.kind.toLowerCase(), each.plural].includes(typed.toLowerCase()) &&
+      (!group || group.includes(`.${groupOf(each.apiVersion).split('.')[0]}`)),
   );
-  if (kind) return { kind, name, listener };
-  const known = KINDS.map((each) => each.kind.toLowerCase()).join(', ');
+  if (kind) return { kinds: [kind, ...others], name, listener };
+  const known = [...new Set(KINDS.map((each) => each.kind.toLowerCase()))].join(', ');
   throw new InvalidArgumentError(`Write kind/name, where the kind is one of ${known}.`);
 }
 
@@ -94,12 +105,13 @@ async function printTopology(subject: Subject | undefined, options: Options): Pr
 
   let nodes = graph.all.items();
   if (subject) {
-    const ref = { name: subject.name, namespace: subject.kind.namespaced ? namespace : undefined };
-    const node = graph.get(idOf(subject.kind, ref, subject.listener));
-    const name = keyOf(ref) + (subject.listener ? `#${subject.listener}` : '');
-    if (!node)
-      throw new Error(`There is no ${subject.kind.kind} ${name}: check the name and --namespace`);
-    nodes = around(graph, [node]);
+    const { kinds, listener } = subject;
+    const ref = { name: subject.name, namespace: kinds[0].namespaced ? namespace : undefined };
+    const found = kinds.flatMap((kind) => graph.get(idOf(kind, ref, listener)) ?? []);
+    const name = keyOf(ref) + (listener ? `#${listener}` : '');
+    if (found.length === 0)
+      throw new Error(`There is no ${kinds[0].kind} ${name}: check the name and --namespace`);
+    nodes = around(graph, found);
   } else if (options.namespace) {
     nodes = around(
       graph,

@@ -1,6 +1,15 @@
 import { expect, it } from 'vitest';
 import { Model } from '../model.fixture.ts';
-import { certificate, gateway, https, issuer, policy, route } from '../objects.fixture.ts';
+import {
+  allowing,
+  certificate,
+  gateway,
+  https,
+  issuer,
+  listenerSet,
+  policy,
+  route,
+} from '../objects.fixture.ts';
 import { around, drawableGraph, drawDot, drawTree } from './picture.ts';
 
 const model = new Model(
@@ -85,4 +94,23 @@ it("does not hang a stranger's Certificate off the listener whose name it has", 
   const { objects } = new Model(gateway('gw', [https('web')]), certificate('gw-web', 'other'));
   const apart = drawableGraph(objects.values());
   expect(apart.all.roots().map(({ kind }) => kind)).toEqual(['Certificate', 'Gateway']);
+});
+
+it('draws a ListenerSet under its Gateway, with its own policy and Certificate', () => {
+  const open = gateway('gw', [], allowing('Same'));
+  const { objects } = new Model(
+    issuer(),
+    open,
+    listenerSet('set', 'gw'),
+    policy('p', 'set'),
+  ).issue();
+  const withSet = drawableGraph(objects.values());
+  expect(drawTree(withSet, withSet.all.items()).trimEnd().split('\n')).toEqual([
+    'Gateway shop/gw',
+    '└─ ListenerSet shop/set',
+    '   ├─ TLSPolicy shop/p',
+    '   │  └─ ClusterIssuer ca',
+    '   └─ Listener extra (extra.example.com)',
+    '      └─ Certificate shop/set-extra',
+  ]);
 });

@@ -1,7 +1,7 @@
 import { findCondition, keyOf, safeText, type StatusCondition } from '@keelson/kube';
 import { toDot, type Appearance } from '@keelson/topology';
 import { describePolicy } from '../announce.ts';
-import { whyUnready } from '../decisions/readiness.ts';
+import { certificateCause } from '../decisions/readiness.ts';
 import { graphOf, LINKS, listenerNamesake, type Graph } from '../graph/links.ts';
 import type { GraphObject, Node } from '../graph/nodes.ts';
 
@@ -71,15 +71,12 @@ function appearanceOf(node: Node): Appearance {
     node.kind === 'Listener'
       ? node.listener.name + (node.listener.hostname ? ` (${node.listener.hostname})` : '')
       : keyOf(node.object);
-  const trouble = troubleWith(node);
-  const lines = [
-    `${node.kind} ${name}`,
-    ...(trouble === undefined ? [] : [`NOT READY: ${trouble}`]),
-  ];
-  return { lines: lines.map(safeText), marked: trouble !== undefined };
+  const cause = causeOf(node);
+  const lines = [`${node.kind} ${name}`, ...(cause === undefined ? [] : [`NOT READY: ${cause}`])];
+  return { lines: lines.map(safeText), marked: cause !== undefined };
 }
 
-function troubleWith(node: Node): string | undefined {
+function causeOf(node: Node): string | undefined {
   switch (node.kind) {
     case 'TLSPolicy': {
       const description = describePolicy(node.object);
@@ -87,7 +84,7 @@ function troubleWith(node: Node): string | undefined {
       return description.health === 'Ready' ? undefined : description.message;
     }
     case 'Certificate':
-      return whyUnready(node.object);
+      return certificateCause(node.object, Date.now())?.message;
     case 'Issuer':
     case 'ClusterIssuer': {
       const ready = findCondition(node.object.status?.conditions, 'Ready');
@@ -95,6 +92,7 @@ function troubleWith(node: Node): string | undefined {
     }
     case 'GatewayClass':
     case 'Gateway':
+    case 'ListenerSet':
       return refusalIn(node.object.status?.conditions);
     case 'Listener':
       return refusalIn(
@@ -103,7 +101,8 @@ function troubleWith(node: Node): string | undefined {
     case 'HTTPRoute':
     case 'GRPCRoute':
       return refusalIn(node.object.status?.parents?.flatMap(({ conditions = [] }) => conditions));
-    case 'ListenerSet':
+    case 'ReferenceGrant':
+    case 'Namespace':
       return undefined;
   }
 }

@@ -1,6 +1,12 @@
 import { CERT_MANAGER_GROUP } from '@keelson/api-cert-manager';
 import { GATEWAY_GROUP } from '@keelson/api-gateway';
-import { conditionSchema, customResource, type PrinterColumn } from '@keelson/api-schema';
+import {
+  conditionSchema,
+  customResource,
+  labelSelectorSchema,
+  stringMapSchema,
+  type PrinterColumn,
+} from '@keelson/api-schema';
 import type { ObjectOf } from '@keelson/kube';
 import * as z from 'zod';
 
@@ -35,26 +41,26 @@ const KEY_USAGES = [
 const targetRef = z
   .object({
     group: z.string().max(253).describe(`Must be ${GATEWAY_GROUP}.`),
-    kind: z.string().min(1).max(63).describe('Must be Gateway.'),
-    name: z.string().min(1).max(253).describe("A Gateway in the policy's own namespace."),
+    kind: z.string().min(1).max(63).describe('Gateway or ListenerSet.'),
+    name: z.string().min(1).max(253).describe("The target's name, in the policy's own namespace."),
     sectionName: z
       .string()
       .min(1)
       .max(253)
       .regex(DNS_SUBDOMAIN)
       .optional()
-      .describe('One listener of that Gateway. Without it the policy covers every listener.'),
+      .describe('One listener of the target. Without it the policy covers every listener.'),
   })
   .meta({
-    description: 'The Gateway, or the one listener, that needs certificates.',
+    description: 'The Gateway, the ListenerSet or the one listener that needs certificates.',
     'x-kubernetes-validations': [
       {
         rule: `self.group == '${GATEWAY_GROUP}'`,
         message: `Invalid targetRef.group. The only supported value is '${GATEWAY_GROUP}'`,
       },
       {
-        rule: "self.kind == 'Gateway'",
-        message: "Invalid targetRef.kind. The only supported value is 'Gateway'",
+        rule: "self.kind in ['Gateway', 'ListenerSet']",
+        message: "Invalid targetRef.kind. The supported values are 'Gateway' and 'ListenerSet'",
       },
     ],
   });
@@ -98,6 +104,41 @@ const privateKey = z.object({
     .describe('In bits: 2048 to 8192 for RSA; 256, 384 or 521 for ECDSA. Ed25519 ignores it.'),
 });
 
+const metadataTemplate = z.object({
+  labels: stringMapSchema.optional().describe('Labels to set.'),
+  annotations: stringMapSchema.optional().describe('Annotations to set.'),
+});
+
+const listenerSets = z
+  .object({
+    from: z
+      .enum(['None', 'Same', 'Selector', 'All'])
+      .describe("The namespaces whose sets are covered. Same means the policy's own."),
+    selector: labelSelectorSchema
+      .optional()
+      .describe('For Selector: the labels of the namespaces.'),
+  })
+  .meta({
+    'x-kubernetes-validations': [
+      {
+        rule: "(self.from == 'Selector') == has(self.selector)",
+        message: 'Give a selector if, and only if, from is Selector',
+      },
+    ],
+  });
+
+const routeHostnames = z.object({
+  allowedDomains: z
+    .array(z.string().max(253))
+    .min(1)
+    .max(100)
+    .describe('Each allows itself and the names below it. A wildcard must be listed as it is.'),
+  maxDelay: z
+    .string()
+    .optional()
+    .describe('The longest time for which a change of names is held back. The default is 4h.'),
+});
+
 // cert-manager's limits are reported in status, not enforced here, so that every policy that
 // Kuadrant's CRD admits stays valid under this one.
 const spec = z.object({
@@ -122,6 +163,14 @@ const spec = z.object({
     .optional()
     .describe('How many CertificateRequests cert-manager keeps, at least 1.'),
   privateKey: privateKey.optional().describe('How the private key is made and stored.'),
+  certificateTemplate: metadataTemplate.optional().describe('Metadata for each Certificate.'),
+  secretTemplate: metadataTemplate.optional().describe("Metadata for each Certificate's Secret."),
+  listenerSets: listenerSets
+    .optional()
+    .describe("Which of a Gateway's ListenerSets get certificates from this policy."),
+  routeHostnames: routeHostnames
+    .optional()
+    .describe('Gives a listener that has no hostname the names of the routes attached to it.'),
 });
 
 const status = z.object({
@@ -133,23 +182,27 @@ const status = z.object({
     .describe('The metadata.generation that the conditions were worked out from.'),
 });
 
-function wideColumn(name: string, jsonPath: string): PrinterColumn {
-  return { name, type: 'string', jsonPath, priority: 2 };
+function column(name: string, jsonPath: string, priority?: number): PrinterColumn {
+  return { name, type: 'string', jsonPath, ...(priority && { priority }) };
 }
 
-export const TLSPolicy = customResource({
-  group: 'kuadrant.io',
-  version: 'v1',
-  kind: 'TLSPolicy',
+const WIDE = 1;
+
+const definition = {
+  kind: 'TLSPolicy' as const,
   plural: 'tlspolicies',
   labels: { 'gateway.networking.k8s.io/policy': 'direct' },
   printerColumns: [
-    wideColumn('Accepted', '.status.conditions[?(@.type=="Accepted")].status'),
-    wideColumn('Enforced', '.status.conditions[?(@.type=="Enforced")].status'),
-    wideColumn('TargetRefKind', '.spec.targetRef.kind'),
-    wideColumn('TargetRefName', '.spec.targetRef.name'),
-    wideColumn('TargetSection', '.spec.targetRef.sectionName'),
-    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+    column('Accepted', '.status.conditions[?(@.type=="Accepted")].status'),
+    column('Enforced', '.status.conditions[?(@.type=="Enforced")].status'),
+    column('TargetRefKind', '.spec.targetRef.kind'),
+    column('TargetRefName', '.spec.targetRef.name'),
+    column('TargetSection', '.spec.targetRef.sectionName', WIDE),
+    column('Issuer', '.spec.issuerRef.name'),
+    // At most one condition is False at a time.
+    column('Reason', '.status.conditions[?(@.status=="False")].reason'),
+    { name: 'Age', type: 'date' as const, jsonPath: '.metadata.creationTimestamp' },
+    column('Message', '.status.conditions[?(@.status=="False")].message', WIDE),
   ],
   schema: z
     .object({
@@ -157,7 +210,17 @@ export const TLSPolicy = customResource({
       status: status.optional().describe('Whether the policy is accepted and enforced.'),
     })
     .describe("Has cert-manager issue a certificate for each of a Gateway's TLS listeners."),
-});
+};
 
+export const TLSPolicy = customResource({ ...definition, group: 'kuadrant.io', version: 'v1' });
 export type TLSPolicy = ObjectOf<typeof TLSPolicy>;
+
+/** The same schema in a group that Kuadrant does not watch. */
+export const KeelsonTLSPolicy = customResource({
+  ...definition,
+  group: 'keelson.dev',
+  version: 'v1alpha1',
+});
+export type KeelsonTLSPolicy = ObjectOf<typeof KeelsonTLSPolicy>;
+
 export type TLSPolicySpec = z.input<typeof spec>;

@@ -29,10 +29,11 @@ export const gateway = (name, listeners, spec = {}) => ({
   spec: { gatewayClassName: 'example', listeners, ...spec },
 });
 
-/** From `gateway` or `gateway#listener`. */
+/** From `gateway` or `gateway#listener`. A name that starts with `set` is a ListenerSet's. */
 function refTo(target) {
   const [name, sectionName] = target.split('#');
-  return { group: GATEWAY_API, kind: 'Gateway', name, sectionName };
+  const kind = name.startsWith('set') ? 'ListenerSet' : 'Gateway';
+  return { group: GATEWAY_API, kind, name, sectionName };
 }
 
 export const policy = (name, target, spec = {}) => ({
@@ -58,11 +59,30 @@ export const route = (name, target, kind = 'HTTPRoute') => ({
   spec: { parentRefs: [refTo(target)] },
 });
 
-export const listenerSet = (name, target) => ({
+/** An HTTPRoute for one hostname, attached to the Gateway `gw` of a namespace. */
+export const routeFor = (hostname, namespace) => ({
+  ...route(hostname, 'gw'),
+  spec: { parentRefs: [{ ...refTo('gw'), namespace }], hostnames: [hostname] },
+});
+
+/** Who needs a grant for a policy of this namespace to fill its Gateway's Secret elsewhere. */
+export const granteesIn = (namespace) => [
+  { group: GATEWAY_API, kind: 'Gateway', namespace },
+  { group: 'kuadrant.io', kind: 'TLSPolicy', namespace },
+];
+
+export const grant = (name, ...from) => ({
+  apiVersion: `${GATEWAY_API}/v1beta1`,
+  kind: 'ReferenceGrant',
+  metadata: { name },
+  spec: { from, to: [{ group: '', kind: 'Secret' }] },
+});
+
+export const listenerSet = (name, target, namespace) => ({
   apiVersion: `${GATEWAY_API}/v1`,
   kind: 'ListenerSet',
   metadata: { name },
-  spec: { parentRef: refTo(target), listeners: [https('extra')] },
+  spec: { parentRef: { ...refTo(target), namespace }, listeners: [https('extra')] },
 });
 
 export const certificate = (name, secretName, metadata = {}) => ({

@@ -1,39 +1,51 @@
 import { Certificate } from '@keelson/api-cert-manager';
 import { TLSPolicy } from '@keelson/api-kuadrant';
+import { checkGate } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
-import { builtService } from '@keelson/sandbox';
+import { builtService, connectPeer } from '@keelson/sandbox';
 import {
   certManagerCrds,
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
-import { useSandbox } from '@keelson/sandbox/testing';
+import { sharedSandbox, useSandbox } from '@keelson/sandbox/testing';
 import { expect } from 'vitest';
 import { gateway, https, issuer, policy } from './objects.fixture.ts';
 
 export const RELEASE = builtService('tls-controller');
 export const ISSUES = 'TLSPolicy has encountered some issues: ';
 
-/** One cluster for a whole file. `setUp` fills it. */
+function addHelpers(world) {
+  Object.assign(world, { cluster: world.edge, site: (kind) => openSite(world, kind) });
+}
+
+/** A cluster of one file's own. `setUp` fills it. */
 export function useCluster({ crds = [], nats = false }, setUp = async () => {}) {
   return useSandbox({ clusters: { edge: { crds } }, nats }, async (world) => {
-    Object.assign(world, { cluster: world.edge, site: () => openSite(world) });
+    addHelpers(world);
     await setUp(world);
   });
 }
 
-/** The controller behind the fault proxy, with the garbage collector and the cert-manager stand-in. */
-export function useWorld({ nats = false } = {}) {
-  const crds = [{ upstream: 'kuadrant' }, gatewayApiCrds, certManagerCrds];
-  return useCluster({ crds, nats }, async (world) => {
-    world.service = await world.cluster.install({ ...RELEASE, proxy: true });
-    world.certManager = await startCertManager(world.cluster);
-    await world.cluster.startControllers(['garbage-collector-controller']);
-  });
-}
+const crds = [{ upstream: 'kuadrant' }, gatewayApiCrds, certManagerCrds];
 
-/** A namespace of a test's own, with an Issuer called `ca`. */
-async function openSite(world) {
+/** The controller behind the fault proxy, with cert-manager and the garbage collector. */
+export const useWorld = sharedSandbox(
+  { clusters: { edge: { crds } }, nats: true },
+  async (world) => {
+    addHelpers(world);
+    const values = { policyGroups: ['kuadrant.io', 'keelson.dev'] };
+    [world.service, world.certManager] = await Promise.all([
+      world.cluster.install({ ...RELEASE, proxy: true, values }),
+      startCertManager(world.cluster),
+    ]);
+    await world.cluster.apply(issuer('everyone', 'ClusterIssuer'));
+    await world.cluster.startControllers(['garbage-collector-controller']);
+  },
+);
+
+/** A namespace of a test's own, with an Issuer called `ca`. Its policies are of the given kind. */
+async function openSite(world, policyKind = TLSPolicy) {
   const { cluster } = world;
   const namespace = await cluster.createNamespace();
   const site = {
@@ -46,7 +58,12 @@ async function openSite(world) {
     async apply(...objects) {
       let stored;
       for (const object of objects) {
-        stored = await cluster.apply({ ...object, metadata: { ...object.metadata, namespace } });
+        const { apiVersion } = object.kind === 'TLSPolicy' ? policyKind : object;
+        stored = await cluster.apply({
+          ...object,
+          apiVersion,
+          metadata: { ...object.metadata, namespace },
+        });
       }
       return stored;
     },
@@ -59,16 +76,16 @@ async function openSite(world) {
 
     /** Waits for a condition of a policy whose status is current, and returns the policy. */
     shows: (name, type, expected) =>
-      cluster.waitFor(TLSPolicy, site.ref(name), ({ metadata, status }) => {
+      cluster.waitFor(policyKind, site.ref(name), ({ metadata, status }) => {
         const conditions = status?.conditions;
         expect(findCondition(conditions, type), JSON.stringify(conditions)).toMatchObject(expected);
         return status.observedGeneration === metadata.generation;
       }),
     enforced: (name) => site.shows(name, 'Enforced', { status: 'True' }),
-    unenforced: (name, detail) =>
+    unenforced: (name, detail, reason = 'Unknown') =>
       site.shows(name, 'Enforced', {
         status: 'False',
-        reason: 'Unknown',
+        reason,
         message: expect.stringContaining(detail),
       }),
     async rejected(name, reason, message = expect.any(String)) {
@@ -89,6 +106,22 @@ async function openSite(world) {
           ].join(' '),
         );
         expect(found, JSON.stringify(found)).toEqual(expected);
+        return true;
+      }),
+    /** What a rollout's readiness gate is told about a policy. */
+    async gate(name = 'p') {
+      const peer = await (world.peer ??= connectPeer(cluster, 'hub'));
+      const ask = () => peer.call(checkGate.TLSPolicy, { name }, { cluster: 'edge', namespace });
+      return cluster.until('the gate answers', ask);
+    },
+    /** Waits until these are all of the controller's Events here, in order, each as `reason message`. */
+    recorded: (...expected) =>
+      cluster.until('the Events are as expected', async () => {
+        const { items } = await cluster.plane.api.get(`/api/v1/namespaces/${namespace}/events`);
+        const events = items
+          .filter(({ reportingComponent }) => reportingComponent === 'keelson.dev/tls-controller')
+          .map(({ reason, message }) => `${reason} ${message}`);
+        expect(events.sort(), JSON.stringify(events)).toEqual(expected);
         return true;
       }),
     issuances: () => world.certManager.issuances(namespace),

@@ -12,6 +12,8 @@ const kind = (apiVersion, name, plural, namespaced = true) => ({
   namespaced,
 });
 
+const OPT_IN_CRDS = ['generated/tlspolicies.keelson.dev.yaml'];
+
 export const Crd = kind(
   'apiextensions.k8s.io/v1',
   'CustomResourceDefinition',
@@ -31,7 +33,7 @@ export const neighbours = [tektonCrds, certManagerCrds, gatewayApiCrds, ocmHubCr
 
 export async function crdsOf(chart) {
   return [...(await generatedFiles(chart))]
-    .filter(([file]) => file.startsWith('generated/'))
+    .filter(([file]) => file.startsWith('generated/') && !OPT_IN_CRDS.includes(file))
     .map(([, text]) => load(text));
 }
 

@@ -43,6 +43,7 @@ describe.each(serviceCharts())('%s', (chart) => {
       'managedclusters',
       'managedclustersets',
       'manifestworks',
+      'namespaces',
     ];
     expect(unavoidable).toEqual(expect.arrayContaining(resourcesOf(all('ClusterRole'))));
     expect(all('Role').map(({ metadata }) => metadata.namespace)).toEqual(['one', 'system', 'two']);

@@ -1,10 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { CLI } from '@keelson/sandbox';
 import { run } from '@keelson/servers';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { https, policy, route } from './objects.fixture.ts';
+import { useWorld } from './world.fixture.ts';
 
-export function topologyScenarios(world) {
+const world = useWorld();
+
+describe('keelson topology', () => {
   const command = (...args) => [CLI, 'topology', '--kubeconfig', world.cluster.kubeconfig, ...args];
   const topology = (...args) => run(process.execPath, command(...args));
 
@@ -66,4 +69,4 @@ export function topologyScenarios(world) {
       return status === 0;
     });
   });
-}
+});

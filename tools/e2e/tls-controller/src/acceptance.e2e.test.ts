@@ -1,10 +1,13 @@
 import { Certificate, Issuer } from '@keelson/api-cert-manager';
-import { TLSPolicy } from '@keelson/api-kuadrant';
-import { expect, it } from 'vitest';
+import { Gateway } from '@keelson/api-gateway';
+import { KeelsonTLSPolicy, TLSPolicy } from '@keelson/api-kuadrant';
+import { describe, expect, it } from 'vitest';
 import { gateway, http, https, issuer, policy, using } from './objects.fixture.ts';
-import { ISSUES } from './world.fixture.ts';
+import { ISSUES, useWorld } from './world.fixture.ts';
 
-export function acceptanceScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('acceptance', () => {
   it('waits for a missing Gateway, and then for a missing listener', async () => {
     const site = await world.site();
     await site.apply(policy('p', 'gw'), policy('q', 'gw#api'));
@@ -28,7 +31,11 @@ export function acceptanceScenarios(world) {
   it('rejects a policy with an unknown issuer, and goes to work when that arrives', async () => {
     const site = await world.site();
     await site.apply(gateway('gw', [https('web')]), policy('p', 'gw', using('late')));
-    await site.rejected('p', 'Invalid', 'TLSPolicy target is invalid: unable to find issuer');
+    await site.rejected(
+      'p',
+      'Invalid',
+      `TLSPolicy target is invalid: unable to find issuer: there is no Issuer ${site.namespace}/late`,
+    );
     await site.has();
     await site.apply(issuer('late'));
     await site.enforced('p');
@@ -39,22 +46,30 @@ export function acceptanceScenarios(world) {
     { kind: 'Issuer', name: 'ca' },
     { kind: 'ClusterIssuer', name: 'everyone' },
     { name: 'ca' },
-    { kind: 'Issuer', group: 'external.example.com', name: 'unseen' },
-  ])('enforces a policy with the issuer %j, with or without TLS listeners', async (issuerRef) => {
+  ])('enforces a policy with the issuer %j, once it has a TLS listener', async (issuerRef) => {
     const site = await world.site();
-    await world.cluster.apply(issuer('everyone', 'ClusterIssuer'));
-    await site.protect([http('plain')], { issuerRef });
+    await site.apply(gateway('gw', [http('plain')]), policy('p', 'gw', { issuerRef }));
+    await site.unenforced('p', 'nothing to issue', 'NoTLSListener');
     await site.apply(gateway('gw', [https('web')]));
     await world.cluster.waitForCondition(Certificate, site.ref('gw-web'), { type: 'Ready' });
     expect((await site.get(Certificate, 'gw-web')).spec.issuerRef).toEqual(issuerRef);
     await site.enforced('p');
   });
 
+  it("takes an external issuer's own kind, and waits for it to sign", async () => {
+    const site = await world.site(KeelsonTLSPolicy);
+    const issuerRef = { group: 'pca.example.com', kind: 'PCAClusterIssuer', name: 'unseen' };
+    await site.apply(gateway('gw', [https('web')]), policy('p', 'gw', { issuerRef }));
+    await site.unenforced('p', `${ISSUES}certificate gw-web is not ready: DoesNotExist`);
+    expect((await site.get(Certificate, 'gw-web')).spec.issuerRef).toEqual(issuerRef);
+    await site.delete(Gateway, 'gw');
+  });
+
   it('accepts an issuer that is not ready, and is not enforced by it', async () => {
     const site = await world.site();
     await site.apply(issuer('ca', 'Issuer', { ca: { secretName: 'missing' } }));
     await site.apply(gateway('gw', [https('web')]), policy('p', 'gw'));
-    await site.unenforced('p', `${ISSUES}Issuer not ready`);
+    await site.unenforced('p', `${ISSUES}Issuer not ready: ${site.namespace}/ca (ErrGetKeyPair)`);
   });
 
   it('keeps the Certificates while their issuer is missing and their listeners exist', async () => {
@@ -149,19 +164,25 @@ export function acceptanceScenarios(world) {
     release();
     await site.enforced('p');
   });
-}
+});
 
-/** What the API server admits. It holds for Kuadrant's CRD and for the chart's alike. */
-export function admissionScenarios(world) {
-  const { targetRef } = policy('p', 'gw').spec;
+describe.concurrent.each([TLSPolicy, KeelsonTLSPolicy])(
+  'the CRD of $apiVersion',
+  ({ apiVersion }) => {
+    const { targetRef } = policy('p', 'gw').spec;
 
-  it.each([
-    [{ targetRef: { ...targetRef, group: 'example.com' } }, 'Invalid targetRef.group.'],
-    [{ targetRef: { ...targetRef, kind: 'HTTPRoute' } }, 'Invalid targetRef.kind.'],
-    [using('ca', 'Vault'), 'Invalid issuerRef.kind.'],
-    [using('ca', ''), 'Invalid issuerRef.kind.'],
-  ])('refuses a policy with %j', async (spec, message) => {
-    const refused = { ...policy('p', 'gw', spec), metadata: { namespace: 'default', name: 'p' } };
-    await expect(world.cluster.create(refused)).rejects.toThrow(message);
-  });
-}
+    it.each([
+      [{ targetRef: { ...targetRef, group: 'example.com' } }, 'Invalid targetRef.group.'],
+      [{ targetRef: { ...targetRef, kind: 'HTTPRoute' } }, 'Invalid targetRef.kind.'],
+      [using('ca', 'Vault'), 'Invalid issuerRef.kind.'],
+      [using('ca', ''), 'Invalid issuerRef.kind.'],
+    ])('refuses a policy with %j', async (spec, message) => {
+      const refused = {
+        ...policy('p', 'gw', spec),
+        apiVersion,
+        metadata: { namespace: 'default', name: 'p' },
+      };
+      await expect(world.cluster.create(refused)).rejects.toThrow(message);
+    });
+  },
+);

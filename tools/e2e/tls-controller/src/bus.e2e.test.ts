@@ -4,10 +4,13 @@ import { TLSPolicy } from '@keelson/api-kuadrant';
 import { checkGate } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
 import { statesIn } from '@keelson/sandbox/testing';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { gateway, https, policy } from './objects.fixture.ts';
+import { useWorld } from './world.fixture.ts';
 
-export function busScenarios(world) {
+const world = useWorld();
+
+describe('the bus', () => {
   it("announces each change of a policy's health, and its deletion", async () => {
     const site = await world.site();
     const states = await statesIn(world.cluster, site.namespace);
@@ -64,4 +67,4 @@ export function busScenarios(world) {
     release();
     await answers({ passed: true });
   });
-}
+});

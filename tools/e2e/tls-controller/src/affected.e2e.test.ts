@@ -1,8 +1,12 @@
+import { Certificate } from '@keelson/api-cert-manager';
 import { Gateway, GRPCRoute, HTTPRoute } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
 import { findCondition } from '@keelson/kube';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { condition, gateway, http, https, policy, route } from './objects.fixture.ts';
+import { useWorld } from './world.fixture.ts';
+
+const world = useWorld();
 
 const AFFECTED = 'kuadrant.io/TLSPolicyAffected';
 
@@ -13,7 +17,7 @@ const listenerEntry = (name) => ({
   conditions: [condition('Programmed')],
 });
 
-export function affectedScenarios(world) {
+describe.concurrent('affected objects', () => {
   const listing = ({ namespace }, ...names) =>
     `Object affected by TLSPolicy [${names.map((name) => `${namespace}/${name}`).join(' ')}]`;
 
@@ -21,7 +25,7 @@ export function affectedScenarios(world) {
     const { cluster } = world;
     const site = await world.site();
     await site.apply(route('r', 'gw'), route('r', 'gw', 'GRPCRoute'));
-    await site.protect([http('plain')]);
+    await site.apply(gateway('gw', [http('plain')]), policy('p', 'gw'));
 
     const { status } = await cluster.waitFor(Gateway, site.ref('gw'), (each) =>
       markIn(each.status),
@@ -86,6 +90,35 @@ export function affectedScenarios(world) {
     );
   });
 
+  it('gives way to a controller that keeps replacing the status, and says so once', async () => {
+    const { cluster } = world;
+    const site = await world.site();
+    // A stand-in for Traefik, which puts its own conditions in place of all that it finds.
+    const theirs = { conditions: [condition('Accepted'), condition('Programmed')] };
+    const rival = await cluster.react(
+      'traefik',
+      Gateway,
+      (each) => markIn(each.status) && cluster.patchStatus(Gateway, each.metadata, theirs),
+      { namespace: site.namespace },
+    );
+    await site.protect();
+    const message = expect.stringContaining(
+      'of Gateway gw of class example, so it is no longer set',
+    );
+    await site.shows('p', 'MarkContested', { status: 'True', reason: 'AnotherWriter', message });
+
+    await site.apply(gateway('gw', [https('web'), https('api')]));
+    await cluster.waitForCondition(Certificate, site.ref('gw-api'), { type: 'Ready' });
+    await site.enforced('p');
+    expect(site.writes('gateways')).toHaveLength(5);
+    await site.recorded(message);
+
+    rival.stop();
+    await site.apply(gateway('gw', [https('web')], { gatewayClassName: 'polite' }));
+    await cluster.waitFor(Gateway, site.ref('gw'), ({ status }) => markIn(status));
+    await cluster.waitFor(TLSPolicy, site.ref('p'), ({ status }) => status.conditions.length === 2);
+  });
+
   it("keeps the rest of a Gateway's status, and adds no ninth condition", async () => {
     const { cluster } = world;
     const site = await world.site();
@@ -113,4 +146,4 @@ export function affectedScenarios(world) {
     await cluster.until('the write is answered', () => site.writes('gateways').length > 0);
     expect(site.writes('gateways')).toEqual(['patch gw']);
   });
-}
+});

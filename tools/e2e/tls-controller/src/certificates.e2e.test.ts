@@ -1,7 +1,7 @@
 import { Certificate } from '@keelson/api-cert-manager';
 import { Gateway } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import {
   gateway,
   http,
@@ -11,12 +11,15 @@ import {
   ownerReferenceTo,
   policy,
 } from './objects.fixture.ts';
+import { ISSUES, useWorld } from './world.fixture.ts';
 
-export function certificateScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('Certificates', () => {
   it('makes no Certificate for an HTTP listener, and one once it is switched to HTTPS', async () => {
     const site = await world.site();
     await site.apply(gateway('test-gateway', [http('test-listener')]), policy('p', 'test-gateway'));
-    const owner = await site.enforced('p');
+    const owner = await site.shows('p', 'Enforced', { reason: 'NoTLSListener' });
     await site.has();
 
     await site.apply(gateway('test-gateway', [https('test-listener', ['tls'], '*.example.com')]));
@@ -140,21 +143,21 @@ export function certificateScenarios(world) {
     );
 
     const notes = [
-      'listener any is skipped: it has no hostname',
-      'certificateRef far of listener web is skipped: it is in another namespace, other',
+      'listener any is skipped: it has no hostname (give it one, or set spec.routeHostnames)',
       'certificateRef odd of listener web is skipped: it is not a Secret',
-      `ListenerSet ${site.namespace}/set is skipped: ListenerSets are not supported`,
+      `certificateRef far of listener web is skipped: it is in another namespace, other, which needs a ReferenceGrant to it from Gateway.gateway.networking.k8s.io in ${site.namespace} and from TLSPolicy.kuadrant.io in ${site.namespace}`,
+      `ListenerSet ${site.namespace}/set is skipped: give it a policy, or say in spec.listenerSets whether this one covers it`,
     ];
-    const message = ['TLSPolicy has been successfully enforced', ...notes].join('; ');
-    await site.shows('p', 'Enforced', { status: 'True', message });
+    const message = ISSUES + notes.join('; ');
+    await site.shows('p', 'Enforced', { status: 'False', reason: 'ListenerSkipped', message });
     await site.has('gw-web p web-tls web.example.com');
-    await world.cluster.until('each has one Event', async () => {
-      const { items } = await world.cluster.plane.api.get(
-        `/api/v1/namespaces/${site.namespace}/events`,
-      );
-      const events = items.map((event) => `${event.type} ${event.reason} ${event.message}`);
-      expect(events.sort()).toEqual(notes.map((note) => `Warning Skipped ${note}`).sort());
-      return true;
-    });
+    await site.recorded(...notes.map((note) => `Skipped ${note}`).sort());
+    const table = await world.cluster.kubectl([
+      '-n',
+      site.namespace,
+      'get',
+      'tlspolicy.kuadrant.io',
+    ]);
+    expect(table).toMatch(/^p +True +False +Gateway +gw +ca +ListenerSkipped /m);
   });
-}
+});

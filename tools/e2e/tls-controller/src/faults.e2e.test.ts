@@ -1,12 +1,24 @@
 import { Certificate } from '@keelson/api-cert-manager';
+import { Lease } from '@keelson/api-core';
 import { Gateway } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
 import { refuse } from '@keelson/servers';
-import { expect, it, onTestFinished } from 'vitest';
-import { gateway, https, kuadrantCertificate, policy, route } from './objects.fixture.ts';
-import { idle } from './world.fixture.ts';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import {
+  gateway,
+  grant,
+  granteesIn,
+  https,
+  kuadrantCertificate,
+  policy,
+  route,
+  using,
+} from './objects.fixture.ts';
+import { idle, useWorld } from './world.fixture.ts';
 
-export function refusedWriteScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('refused writes', () => {
   it('shows why a Certificate cannot be written, and never stops trying', async () => {
     const site = await world.site();
     const match = { verb: 'create', resource: 'certificates', namespace: site.namespace };
@@ -53,6 +65,27 @@ export function refusedWriteScenarios(world) {
     },
   );
 
+  it('stops mending a Certificate that another writer keeps changing back, and says so', async () => {
+    const { cluster } = world;
+    const site = await world.site();
+    await site.protect();
+    const theirs = { spec: { revisionHistoryLimit: 7 } };
+    const rival = await cluster.react(
+      'rival',
+      Certificate,
+      ({ metadata, spec }) =>
+        !spec.revisionHistoryLimit && cluster.patch(Certificate, metadata, theirs),
+      { namespace: site.namespace },
+    );
+    await site.unenforced(
+      'p',
+      'gw-web could not be written: another writer keeps undoing our change',
+    );
+    rival.stop();
+    expect(site.writes()).toEqual(['create', ...Array(4).fill('update gw-web')]);
+    await site.delete(Gateway, 'gw');
+  });
+
   it('goes on past a failed delete, and tries that one again', async () => {
     const site = await world.site();
     await site.protect([https('a'), https('b'), https('c')]);
@@ -71,10 +104,10 @@ export function refusedWriteScenarios(world) {
     rule.remove();
     await site.has('gw-c p c-tls c.example.com', 'gw-d p d-tls d.example.com');
   });
-}
+});
 
-/** These stop the controller or its watches, so they cannot run beside others. */
-export function interruptionScenarios(world) {
+// These stop the controller or its watches, so they cannot run beside others.
+describe('interruptions', () => {
   const writesDuring = async (action) => {
     const { writes } = world.service.proxy;
     const before = writes.length;
@@ -170,15 +203,20 @@ export function interruptionScenarios(world) {
       world.site(),
     ]);
     await service.stop();
+    const releases = new Map();
     const seed = async (site, name, listeners, spec, certificateSpec) => {
       const owner = await site.apply(gateway(name, listeners), policy(name, name, spec));
       for (const listener of listeners.toReversed()) {
         const { metadata } = await site.apply(
           kuadrantCertificate(owner, name, listener, certificateSpec),
         );
-        await cluster.waitFor(Certificate, metadata, ({ status }) =>
-          ['Ready', 'IncorrectCertificate'].includes(status?.conditions[0].reason),
-        );
+        const isRival = releases.has(site);
+        await cluster.waitForCondition(Certificate, metadata, {
+          type: 'Ready',
+          status: isRival ? 'False' : 'True',
+        });
+        // cert-manager 1.12 would let a second Certificate overwrite the Secret.
+        if (site !== healthy) releases.set(site, world.certManager.hold(site.namespace));
       }
     };
     await seed(
@@ -192,20 +230,43 @@ export function interruptionScenarios(world) {
     await seed(contested, 'z', [https('a', ['tls'])]);
     await seed(contested, 'gw', [https('b', ['tls'])]);
     await service.start();
+    await shared.has('gw-b gw tls a.example.com,b.example.com');
+    await contested.has('z-a z tls a.example.com');
+    for (const release of releases.values()) release();
 
     await Promise.all([healthy.enforced('gw'), shared.enforced('gw'), contested.enforced('z')]);
-    await shared.has('gw-b gw tls a.example.com,b.example.com');
     await contested.unenforced('gw', `held by TLSPolicy ${contested.namespace}/z`);
-    await contested.has('z-a z tls a.example.com');
     expect(healthy.writes()).toEqual([]);
     expect(shared.issuances()).toEqual(['gw-b', 'gw-b']);
     expect(contested.issuances()).toEqual(['z-a']);
   });
 
+  it('collects a Certificate in another namespace whose policy went while the controller was dead', async () => {
+    const { cluster, service } = world;
+    const [site, vault] = [await world.site(), await world.site()];
+    await vault.apply(grant('shop', ...granteesIn(site.namespace)));
+    const listeners = [https('web', [{ namespace: vault.namespace, name: 'tls' }])];
+    await site.protect(listeners, using('everyone', 'ClusterIssuer'));
+    await service.kill();
+    await site.delete(TLSPolicy, 'p');
+    await cluster.waitForDeletion(TLSPolicy, site.ref('p'));
+    await vault.has('gw-web - tls web.example.com');
+    // Spares the wait for the dead leader's Lease to run out.
+    await cluster.delete(Lease, { namespace: 'keelson-system', name: 'f139389e.kuadrant.io' });
+    await service.start();
+    await vault.has();
+    expect(vault.writes()).toEqual(['create', 'delete gw-web']);
+  });
+
   it('writes nothing at all after a restart, not even an Event', async () => {
     const site = await world.site();
     await site.apply(route('r', 'gw'));
-    await site.protect([https('web'), { ...https('any'), hostname: undefined }]);
+    await site.apply(
+      gateway('gw', [https('web'), { ...https('any'), hostname: undefined }]),
+      policy('p', 'gw'),
+    );
+    const message = expect.stringMatching(/routeHostnames\)$/);
+    await site.shows('p', 'Enforced', { reason: 'ListenerSkipped', message });
     await idle(world);
     await world.service.stop();
     const writes = await writesDuring(async () => {
@@ -216,4 +277,4 @@ export function interruptionScenarios(world) {
     await world.service.start();
     expect(writes).toEqual([]);
   });
-}
+});

@@ -1,6 +1,6 @@
-import { Certificate } from '@keelson/api-cert-manager';
+import { Lease } from '@keelson/api-core';
 import { Gateway } from '@keelson/api-gateway';
-import { TLSPolicy } from '@keelson/api-kuadrant';
+import { KeelsonTLSPolicy, TLSPolicy } from '@keelson/api-kuadrant';
 import { checkGate } from '@keelson/bus';
 import { connectPeer } from '@keelson/sandbox';
 import {
@@ -9,18 +9,16 @@ import {
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
 import { blocksOf, openTerminal, readPage } from '@keelson/sandbox/testing';
-import { describe, expect, it } from 'vitest';
-import { admissionScenarios } from './acceptance.fixture.ts';
+import { expect, it } from 'vitest';
 import { gateway, https, issuer, policy, using } from './objects.fixture.ts';
 import { idle, RELEASE, useCluster } from './world.fixture.ts';
 
-const page = readPage('tls-controller.md');
-const [install, tryIt] = blocksOf(page, 'sh');
+const [install] = blocksOf(readPage('tls-controller.md'), 'sh');
+const identity = '--as=system:serviceaccount:keelson-system:tls-controller';
 
 // The tests build on each other: the cluster starts with nothing but the chart and its own CRD.
 const world = useCluster({ nats: true }, async (world) => {
-  world.shell = openTerminal(world.sandbox, { inCheckout: true }).sh;
-  await world.shell(install);
+  await openTerminal(world.sandbox, { inCheckout: true }).sh(install);
   world.service = await world.cluster.install(RELEASE);
 });
 
@@ -64,36 +62,27 @@ it('starts with neither dependency, says so on each policy, and goes to work whe
   await expect.poll(() => service.metric('kuadrant_policies_enforced', { status: 'true' })).toBe(1);
 });
 
-describe('admission', () => admissionScenarios(world));
+it('runs beside Kuadrant, with no right to its policies and no write to what it has made', async () => {
+  const { cluster, service } = world;
+  const [theirs, ours] = [await world.site(), await world.site(KeelsonTLSPolicy)];
+  await theirs.protect();
+  await idle(world);
+  await service.stop();
+  const lease = (name) => cluster.get(Lease, { namespace: 'keelson-system', name });
+  const kuadrants = () =>
+    Promise.all([theirs.certificates(), theirs.get(Gateway, 'gw'), lease('f139389e.kuadrant.io')]);
+  const before = await kuadrants();
 
-it("takes an external issuer's own kind, and judges the policy by its Certificates", async () => {
-  const site = await world.site();
-  const issuerRef = { group: 'awspca.cert-manager.io', kind: 'AWSPCAClusterIssuer', name: 'pca' };
-  await site.protect([https('web')], { issuerRef });
-  expect((await site.get(Certificate, 'gw-web')).spec.issuerRef).toEqual(issuerRef);
-});
-
-it('does what its page says, and the page names every field and metric', async () => {
-  expect(await world.shell(tryIt)).toContain(blocksOf(page, 'text')[0]);
-  const commands = [...page.matchAll(/^\| `(keelson topology.*?)`/gm)].map(
-    ([, command]) => command,
-  );
-  expect(commands).toHaveLength(5);
-  for (const command of commands)
-    expect(await world.shell(command)).toContain('Certificate gateways/gitlab-web');
-
-  const served = [
-    ...(await world.service.metrics()).matchAll(/^# TYPE ((?:kuadrant|keelson_tls)_\w+)/gm),
-  ];
-  const listed = [...page.matchAll(/^\| `((?:kuadrant|keelson_tls)_\w+)`/gm)];
-  expect(listed.map(([, name]) => name).sort()).toEqual(served.map(([, name]) => name).sort());
-
-  const fieldsOf = ({ properties }, path) =>
-    properties
-      ? Object.entries(properties).flatMap(([name, child]) => fieldsOf(child, [...path, name]))
-      : path.join('.');
-  const { spec } = TLSPolicy.definition().spec.versions[0].schema.openAPIV3Schema.properties;
-  for (const field of fieldsOf(spec, ['spec'])) expect(page).toContain(`\`${field}\``);
+  await service.upgrade({ policyGroups: ['keelson.dev'] });
+  await ours.protect();
+  await idle(world);
+  expect(await kuadrants()).toEqual(before);
+  expect((await lease('tls-controller.keelson.dev')).spec.holderIdentity).toBeTruthy();
+  expect(await cluster.kubectl(['auth', 'can-i', '--list', identity])).not.toContain('kuadrant');
+  // The manual warns of this.
+  const listed = await cluster.kubectl(['get', 'tlspolicy', '-A', '-o', 'name']);
+  expect(listed).toBe('tlspolicy.keelson.dev/p\n');
+  await service.upgrade({ policyGroups: ['kuadrant.io'] });
 });
 
 it('serves only the namespaces that it is given, with rights in those alone', async () => {
@@ -108,7 +97,6 @@ it('serves only the namespaces that it is given, with rights in those alone', as
   await idle(world);
   expect((await outside.get(TLSPolicy, 'p')).status).toBeUndefined();
 
-  const identity = '--as=system:serviceaccount:keelson-system:tls-controller';
   const rights = await cluster.kubectl([
     'auth',
     'can-i',

@@ -1,7 +1,7 @@
 import { Certificate } from '@keelson/api-cert-manager';
 import { Gateway } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import {
   certificate,
   gateway,
@@ -12,8 +12,11 @@ import {
   policy,
   using,
 } from './objects.fixture.ts';
+import { useWorld } from './world.fixture.ts';
 
-export function rivalScenarios(world) {
+const world = useWorld();
+
+describe.concurrent('rivals', () => {
   it('gives two listener-level policies a listener each', async () => {
     const site = await world.site();
     await site.apply(
@@ -158,4 +161,4 @@ export function rivalScenarios(world) {
       'labelled - labelled theirs.example.com',
     );
   });
-}
+});
