@@ -67,6 +67,14 @@ export class InMemoryHub {
     return this.#store(kind, { ...identity, ...rest, metadata: { ...metadata, ...born } });
   }
 
+  /** Takes in an object as another hub stored it. */
+  load(kind, object) {
+    this.#of(kind).set(keyOf(object), object);
+    this.#version = Math.max(this.#version, Number(object.metadata.resourceVersion));
+    for (const [view, cache] of this.#caches)
+      if (view.kind === kind) cache.hear(keyOf(object), object);
+  }
+
   /** A JSON merge patch. */
   patch(kind, ref, patch) {
     return this.#store(kind, merged(this.get(kind, ref), copy(patch)));

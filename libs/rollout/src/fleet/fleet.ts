@@ -59,7 +59,7 @@ export class Fleet {
       : this.#giveOutTurns(freeze, calls, nowMs);
     const rowsChanged = this.#rowsChanged;
     this.#rowsChanged = false;
-    return { ...outcome, calls, rowsChanged };
+    return { calls, rowsChanged, ...outcome };
   }
 
   #giveOutTurns(

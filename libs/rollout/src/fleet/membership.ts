@@ -32,11 +32,11 @@ export function membershipOf(
   // A canary that is dropped for being offline must be remembered as a canary.
   const remembered = { group: row?.group, groupIndex: row?.groupIndex ?? 0 };
   const group = targets.select(cluster);
-  if (group) return { ...(targets.settled ? group : remembered), selected: true };
+  if (group) return { selected: true, ...(targets.settled ? group : remembered) };
 
   const wasMember = row ? row.state !== 'Deselected' && row.state !== 'Removing' : hasWorks;
   const mayBeOverlooked = !targets.settled || presenceOf(cluster) !== 'Available';
   return targets.byPlacement && wasMember && mayBeOverlooked && targets.allows(cluster)
-    ? { ...remembered, selected: false }
+    ? { selected: false, ...remembered }
     : undefined;
 }

@@ -78,9 +78,9 @@ function rolloutOf(
   const goingBack = status.goingBack === true;
   const abandoned = triedSinceGood(status);
   return {
+    revision,
     ...strategy,
     soakMs: goingBack ? 0 : strategy.soakMs,
-    revision,
     goingBack,
     proven: abandoned !== undefined,
     abandoned: abandoned ?? [],

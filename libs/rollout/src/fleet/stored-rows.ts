@@ -71,16 +71,16 @@ function rowOf(stored: ClusterStatus): Row {
     const waitsFor =
       reason && reason in LEAVING ? (reason as Deselected['waitsFor']) : 'GracePeriod';
     const confirmed = stored.removalConfirmed ?? false;
-    return { ...place, state, turn, waitsFor, sinceMs: msOf(stored.deselectedAt), confirmed };
+    return { state, ...place, turn, waitsFor, sinceMs: msOf(stored.deselectedAt), confirmed };
   }
-  if (state === 'Deferred' && cause) return { ...place, state, turn, cause };
-  if (state === 'Held' && cause) return { ...place, state, turn, cause: holdFor(cause) };
-  if (state === 'Progressing' && turn) return { ...place, state, turn, cause };
-  if (state === 'Soaking' && turn) return { ...place, state, turn };
-  if (state === 'Ready' && turn) return { ...place, state, turn, online: !cause };
-  if (state === 'Failed' && turn && cause) return { ...place, state, turn, cause };
+  if (state === 'Deferred' && cause) return { state, ...place, turn, cause };
+  if (state === 'Held' && cause) return { state, ...place, turn, cause: holdFor(cause) };
+  if (state === 'Progressing' && turn) return { state, ...place, turn, cause };
+  if (state === 'Soaking' && turn) return { state, ...place, turn };
+  if (state === 'Ready' && turn) return { state, ...place, turn, online: !cause };
+  if (state === 'Failed' && turn && cause) return { state, ...place, turn, cause };
   // A row that lacks what its state needs has not shown that it is past waiting.
-  return { ...place, state: 'Waiting', turn, cause, offer: {}, cleared: false };
+  return { state: 'Waiting', ...place, turn, cause, offer: {}, cleared: false };
 }
 
 function turnOf(stored: ClusterStatus): Turn | undefined {

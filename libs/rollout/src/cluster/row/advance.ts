@@ -21,14 +21,14 @@ export function advanceCluster(
   const place: Place = { name, ...group, stays: selected && facts.hasWorks };
 
   const turn = currentTurn(previous, facts, terms.revision);
-  if (turn && refusal) return { row: { ...place, state: 'Held', turn, cause: holdFor(refusal) } };
+  if (turn && refusal) return { row: { state: 'Held', ...place, turn, cause: holdFor(refusal) } };
   if (turn) return follow({ previous, place, turn }, facts, terms, nowMs);
 
   const earlier = lastTurn(previous, facts);
   const isMidway = earlier?.revision === terms.revision && !earlier.passed;
   // New values need no second slot where the cluster has one, and they may be what mends it.
   if (previous && isMidway && holdsSlot(previous, terms.revision) && !refusal) {
-    const waiting = { ...place, state: 'Waiting', turn: earlier, offer, cleared: true } as const;
+    const waiting = { state: 'Waiting', ...place, turn: earlier, offer, cleared: true } as const;
     return { row: started(waiting, terms.revision, nowMs), dueAtMs: nowMs };
   }
   return queue({ previous, place, turn: earlier }, facts, terms, nowMs);

@@ -22,10 +22,10 @@ export function follow(
   const { health, call, dueAtMs: pollAtMs = Infinity } = checkUp(subject, facts, terms, nowMs);
   const turn = { ...subject.turn, digest: digestToKeep(subject.turn, facts, terms) };
   const online = facts.presence === 'Available';
-  const row = rowFor({ ...subject, turn }, health, { ...terms, online }, nowMs);
+  const row = rowFor({ ...subject, turn }, health, { online, ...terms }, nowMs);
   // On the way back, a cluster that cannot be reached must not keep the others on a bad revision.
   if (terms.goingBack && !online && row.state !== 'Ready') {
-    return { row: { ...subject.place, state: 'Deferred', turn, cause: UNAVAILABLE } };
+    return { row: { state: 'Deferred', ...subject.place, turn, cause: UNAVAILABLE } };
   }
 
   const wantsWrite = facts.progress?.hasWrites === true && !terms.frozen;
@@ -48,21 +48,21 @@ function rowFor(
       const passed = turn.passed || health.asOfMs - healthySinceMs >= terms.soakMs;
       return passed
         ? {
-            ...place,
             state: 'Ready',
+            ...place,
             online,
             turn: { ...turn, healthySinceMs, passed, passedBefore: false },
           }
-        : { ...place, state: 'Soaking', turn: { ...paused(turn, terms), healthySinceMs } };
+        : { state: 'Soaking', ...place, turn: { ...paused(turn, terms), healthySinceMs } };
     }
     case 'Held':
-      return { ...place, state: 'Held', turn, cause: holdFor(health.cause) };
+      return { state: 'Held', ...place, turn, cause: holdFor(health.cause) };
     case 'Awaited':
-      if (previous?.state === 'Ready') return { ...place, state: 'Ready', turn, online };
+      if (previous?.state === 'Ready') return { state: 'Ready', ...place, turn, online };
       if (previous?.state === 'Soaking')
-        return { ...place, state: 'Soaking', turn: paused(turn, terms) };
+        return { state: 'Soaking', ...place, turn: paused(turn, terms) };
       if (previous?.state === 'Failed' && (terms.frozen || turn.startedAtMs !== undefined)) {
-        return { ...place, state: 'Failed', turn: paused(turn, terms), cause: previous.cause };
+        return { state: 'Failed', ...place, turn: paused(turn, terms), cause: previous.cause };
       }
       return unwell(
         subject,
@@ -91,10 +91,10 @@ function unwell(
   // A pause stops the clock, and hides no failure that came before it.
   if (terms.frozen ? isLate(previous) : nowMs >= startedAtMs + terms.deadlineMs) {
     const message = `Not healthy within the progress deadline. ${cause?.message ?? ''}`.trim();
-    return { ...place, state: 'Failed', turn, cause: { reason: DEADLINE_EXCEEDED, message } };
+    return { state: 'Failed', ...place, turn, cause: { reason: DEADLINE_EXCEEDED, message } };
   }
-  if (state === 'Failed' && cause) return { ...place, state, turn, cause };
-  return { ...place, state: 'Progressing', turn, cause };
+  if (state === 'Failed' && cause) return { state, ...place, turn, cause };
+  return { state: 'Progressing', ...place, turn, cause };
 }
 
 /** The deadline starts over when a pause ends. */

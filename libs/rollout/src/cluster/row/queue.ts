@@ -39,17 +39,17 @@ export function queue(
       ? causeOf(previous)?.reason === DRIFTED.reason
       : (turn?.digest ?? digest) !== digest;
   const drift = hasDrifted ? DRIFTED : undefined;
-  const held = (cause: Cause): Row => ({ ...place, state: 'Held', turn, cause: holdFor(cause) });
+  const held = (cause: Cause): Row => ({ state: 'Held', ...place, turn, cause: holdFor(cause) });
   if (facts.presence !== 'Available') {
-    return { row: { ...place, state: 'Deferred', turn, cause: drift ?? UNAVAILABLE } };
+    return { row: { state: 'Deferred', ...place, turn, cause: drift ?? UNAVAILABLE } };
   }
   if (refusal) return { row: held(refusal) };
 
   const hasRevision = turn?.revision === terms.revision;
   const cause = drift ?? (hasRevision ? VALUES_CHANGED : undefined);
   const waiting = (cleared: boolean): Row => ({
-    ...place,
     state: 'Waiting',
+    ...place,
     turn,
     cause,
     offer,

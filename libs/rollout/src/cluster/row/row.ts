@@ -100,7 +100,7 @@ export function started(row: Waiting, revision: string, nowMs: number): Row {
   const earlier = row.turn?.revision === revision ? row.turn : undefined;
   const passedBefore = earlier !== undefined && (earlier.passed || earlier.passedBefore);
   const turn = { revision, ...row.offer, startedAtMs: nowMs, passed: false, passedBefore };
-  return { ...placeOf(row), state: 'Progressing', turn };
+  return { state: 'Progressing', ...placeOf(row), turn };
 }
 
 export function removing(name: string, cause?: Cause): Row {
