@@ -9,8 +9,8 @@ import type { PipelineRun } from '@keelson/api-tekton';
 import { patchObject, patchStatus, type Stored } from '@keelson/kube';
 import { writeFinalizer } from '@keelson/operator';
 import { type RuntimeContext, stateKey } from '@keelson/tasks';
-import { type Waiting, waitingStatus } from './decisions/request-status.ts';
-import { claimFor, isPending } from './decisions/run-claim.ts';
+import { hasBegun, type Waiting, waitingStatus } from './decisions/request-status.ts';
+import { claimFor } from './decisions/run-claim.ts';
 import { CONFIG_NAME, FINALIZER } from './names.ts';
 import type { Service } from './service.ts';
 
@@ -42,7 +42,10 @@ export class Adapter {
 
   /** Its pipeline has not started, and still may. */
   get awaitsStart(): boolean {
-    return this.run ? isPending(this.run) : this.isNew;
+    if (!this.run) return this.isNew;
+    return (
+      !isCompleted(this.request) && !this.run.metadata.deletionTimestamp && !hasBegun(this.run)
+    );
   }
 
   get hasFinalizer(): boolean {

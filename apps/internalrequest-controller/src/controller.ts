@@ -1,5 +1,6 @@
 import type { ControllerDefinition } from '@keelson/operator';
 import { pipeline } from '@keelson/tasks';
+import { ensureDeadlineIsWatched } from './operations/ensure-deadline-is-watched.ts';
 import { ensureDeletedRequestIsReleased } from './operations/ensure-deleted-request-is-released.ts';
 import { ensureFinalizerIsRemoved } from './operations/ensure-finalizer-is-removed.ts';
 import { ensureOverdueRequestIsFailed } from './operations/ensure-overdue-request-is-failed.ts';
@@ -36,6 +37,7 @@ export function requestController(service: Service): ControllerDefinition {
       ensurePipelineRunIsClaimed,
       ensureStatusIsTracked,
       ensurePipelineRunIsStarted,
+      ensureDeadlineIsWatched,
       ensurePipelineRunIsDeleted,
       ensureFinalizerIsRemoved,
     ]),

@@ -26,7 +26,9 @@ if (process.argv[2] === 'allow-lists') {
       operator.control(sweepController(service));
       operator.whileRunning(warnAboutConfig(service, operator.logger));
 
-      bus.announce(service.caches.requests, describeRequest);
+      // While the runs cannot be seen, a request that says Running may have failed long ago.
+      const { requests, runs } = service.caches;
+      bus.announce(requests, describeRequest, () => !runs.problem);
       bus.serve(runPipeline, (request, call) => startOrFindRequest(service, request, call));
     },
   });

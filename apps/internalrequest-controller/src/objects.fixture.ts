@@ -63,7 +63,7 @@ export const succeeded = verdict('True', 'Succeeded', 'Tasks Completed: 1');
 export const failed = verdict('False', 'Failed', 'Tasks Completed: 1 (Failed: 1)');
 
 /** The run that the controller makes for a request, once it is started. */
-export function aRun(request = aRequest(), status = undefined, metadata = {}) {
+export function aRun(request = aRequest(), status = { startTime: CREATED }, metadata = {}) {
   return { ...aPendingRun(request, metadata), spec: {}, status };
 }
 

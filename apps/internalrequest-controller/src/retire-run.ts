@@ -48,7 +48,7 @@ export async function retireRun(
   return continueProcessing();
 }
 
-/** Deletes a pending run. It fails as stale if the run has changed, since it may have started. */
+/** Deletes a run that has not begun. It fails as stale if the run has changed, since it may have. */
 export function discardRun(
   { client }: Service['local'],
   { metadata }: Stored<PipelineRun>,

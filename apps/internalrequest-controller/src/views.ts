@@ -75,6 +75,10 @@ function leanRun({ spec, status, ...run }: Stored<PipelineRun>): Stored<Pipeline
   return {
     ...run,
     spec: { status: spec?.status },
-    status: { conditions: status?.conditions, results: status?.results },
+    status: {
+      conditions: status?.conditions,
+      startTime: status?.startTime,
+      results: status?.results,
+    },
   };
 }

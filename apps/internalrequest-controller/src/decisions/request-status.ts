@@ -19,6 +19,11 @@ export function verdictOf(run: PipelineRun | TaskRun): RunCondition | undefined 
   return condition?.status === 'Unknown' ? undefined : condition;
 }
 
+/** Tekton stores the start time before it has resolved the pipeline, and so before any task. */
+export function hasBegun(run: PipelineRun): boolean {
+  return run.status?.startTime !== undefined || verdictOf(run) !== undefined;
+}
+
 /** No condition: upstream's clients take any first reason but `Running` for the end. */
 export function waitingStatus(
   { status }: InternalRequest,

@@ -16,6 +16,13 @@ it.each([
   ['is within its own timeout', { request: aged(4000, { timeouts: { pipeline: '2h' } }) }],
   ['has no limit', { request: aged(1e6, { timeouts: { pipeline: '0' } }) }],
   ['has started', { request: aged(4000, {}, 'Running'), run: aRun() }],
+  [
+    'may have run',
+    {
+      request: aged(4000, {}, 'Running'),
+      run: aRun(aRequest(), {}, { deletionTimestamp: secondsAgo(0) }),
+    },
+  ],
   ['has lost its run', { request: aged(4000, {}, 'Running') }],
   ['is completed', { request: aged(4000, {}, 'Rejected') }],
 ])('gate: does nothing for a request that %s', async (_, given) => {
@@ -30,8 +37,11 @@ it('error: does not say that nothing ran while the run may have started', async 
   expect(pass.writes).toEqual([]);
 });
 
-it('work: deletes a run that is still pending, then fails the request', async () => {
-  const pass = aPass({ request: aged(4000, {}, 'Running'), run: aPendingRun() });
+it.each([
+  ['is still pending', aPendingRun()],
+  ['Tekton has not begun', aRun(aRequest(), {})],
+])('work: deletes a run that %s, then fails the request', async (_, run) => {
+  const pass = aPass({ request: aged(4000, {}, 'Running'), run });
   expect(await pass.perform(ensureOverdueRequestIsFailed)).toEqual(CONTINUED);
   expect(pass.writes).toMatchObject([{ verb: 'delete', unchangedSince: '1' }, failure]);
   expect(pass.adapter.run).toBeUndefined();

@@ -82,7 +82,7 @@ describe.concurrent('a request', () => {
 
   it.each([
     [{ pipeline: git({ pathInRepo: 'pipelines/absent.yaml' }) }, 'CouldntGetPipeline: '],
-    [{ params: held, timeouts: { pipeline: '3s' } }, 'PipelineRunTimeout: '],
+    [{ params: held, timeouts: { tasks: '1s' } }, 'PipelineRunTimeout: '],
   ])("fails with Tekton's reason: %j", async (spec, reason) => {
     expect(conditionOf(await world.settled(await world.submit(spec)))).toMatchObject({
       reason: 'Failed',
@@ -188,6 +188,20 @@ describe.concurrent('a request', () => {
     const second = await world.submit({ params }, { namespace: first.metadata.namespace });
     expect((await world.settled(second)).status.results).toEqual({ result: 'second' });
     expect(world.runsOf(second)).toHaveLength(2);
+  });
+});
+
+describe('while Tekton is down', () => {
+  it('a request fails at its timeout, and leaves no run to start later', async ({
+    onTestFinished,
+  }) => {
+    onTestFinished(world.tekton.pause());
+    const request = await world.submit({ timeouts: { pipeline: '1s' } });
+    expect(conditionOf(await world.settled(request))).toMatchObject({
+      reason: 'Failed',
+      message: expect.stringContaining('so nothing was run'),
+    });
+    expect(await world.storedRunsOf(request)).toEqual([]);
   });
 });
 
