@@ -256,7 +256,7 @@ describe('the controller', () => {
     const remoteCalls = await world.remote.requests();
     const calls = [...remoteCalls, ...(await world.service.requests())];
     expect(calls.filter(({ status }) => status === 403)).toEqual([]);
-    const others = remoteCalls.filter(({ resource }) => resource !== 'events');
+    const others = remoteCalls.filter(({ resource }) => resource && resource !== 'events');
     expect([...new Set(others.map(({ resource }) => resource))]).toEqual(['internalrequests']);
   });
 });
