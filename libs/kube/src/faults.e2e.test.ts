@@ -41,6 +41,17 @@ describe.concurrent('a cache', () => {
     expect(logs).toContain('The watch of configmaps went silent');
   });
 
+  it('replaces a silent watch as soon as an outage that a write met is over', async () => {
+    const { client, proxy, stranger, configMap, cached, requests } = await watching();
+    proxy.watches.silence();
+    proxy.inject(refuse(502), { verb: 'create' });
+    proxy.inject(refuse(502), { uri: '/readyz' });
+    await stranger.create('a');
+    await expect(client.create(ConfigMap, configMap('b'))).rejects.toMatchObject({ code: 502 });
+    await cached('a');
+    expect(requests('list')).toHaveLength(1);
+  });
+
   it.each([
     ['an HTTP status', refuse(410)],
     ['an event', expireWatch()],

@@ -1,5 +1,5 @@
 import { ApiError } from '@keelson/kube';
-import { createContext, joinErrors, requeueWithError, StepError } from '@keelson/tasks';
+import { createContext, joinErrors, requeueWithError } from '@keelson/tasks';
 import { expect, it } from 'vitest';
 import { failureOf, reporterKey, reportOutcome } from './failure-report.ts';
 import { NotOursError, TerminalError } from './index.ts';
@@ -23,7 +23,7 @@ it.each([
   ],
   [refusal(409, 'Conflict'), 10_000, undefined],
 ])('%s, after %i ms of failures, is reported as %s', (error, failingForMs, expected) => {
-  const failure = failureOf(new StepError('step', error), failingForMs);
+  const failure = failureOf(error, failingForMs);
   expect(failure && `${failure.state} ${failure.reason}: ${failure.message}`).toBe(expected);
 });
 

@@ -35,7 +35,7 @@ export function load<T extends KubeObject, Cached extends Stored = Stored<T>>(
   into: StateKey<NoInfer<Cached>>,
   { whenGone, events, reportFailure }: LoadOptions<NoInfer<T>> = {},
 ): Task {
-  const reporter = new StatusReporter(cluster, view.kind, reportFailure);
+  const reporter = new StatusReporter(cluster, view, reportFailure);
   return operation(`load${view.kind.kind}`, async (context) => {
     const key = context.state.get(reconciledKey);
     const object = await cluster.loader.get(view, key, context);

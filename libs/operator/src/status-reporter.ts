@@ -2,11 +2,11 @@ import {
   type Cluster,
   findCondition,
   isConditionTrue,
-  type Kind,
   type KubeObject,
   patchStatus,
   type StatusCondition,
   type Stored,
+  type View,
 } from '@keelson/kube';
 import type { Awaitable, RuntimeContext } from '@keelson/tasks';
 import QuickLRU from 'quick-lru';
@@ -17,7 +17,7 @@ type Reporting = Stored & {
   status?: { conditions?: StatusCondition[]; observedGeneration?: number };
 };
 
-/** Gets the object as it is now, and not as a view keeps it. */
+/** Gets the whole object as it is now, whatever its view keeps. */
 export type ReportFailure<T extends KubeObject> = (
   object: Stored<T>,
   failure: Failure,
@@ -30,30 +30,30 @@ const REPEAT_AFTER_MS = 10_000;
 /** Puts the failure of a pass in its subject's status, and takes it out again. */
 export class StatusReporter<T extends KubeObject> {
   readonly #cluster: Pick<Cluster<T>, 'client' | 'loader'>;
-  readonly #kind: Kind<T>;
+  readonly #view: View<T, Stored>;
   readonly #reportFailure: ReportFailure<T> | undefined;
   readonly #recent = new QuickLRU<string, string>({ maxSize: 1000, maxAge: REPEAT_AFTER_MS });
 
   constructor(
     cluster: Pick<Cluster<T>, 'client' | 'loader'>,
-    kind: Kind<T>,
+    view: View<T, Stored>,
     reportFailure: ReportFailure<T> | undefined,
   ) {
     this.#cluster = cluster;
-    this.#kind = kind;
+    this.#view = view;
     this.#reportFailure = reportFailure;
   }
 
   async report(judged: Stored, failure: Failure, context: RuntimeContext): Promise<void> {
-    const live = await this.#liveCopyOf(judged, context);
-    if (!live) return;
-    const { uid, generation } = live.metadata;
+    const latest = await this.#latest(judged, context);
+    if (!latest) return;
+    const { uid, generation } = latest.metadata;
     const said = `${failure.reason} ${String(generation)}`;
-    const isReady = isConditionTrue((live as Reporting).status?.conditions, 'Ready');
+    const isReady = isConditionTrue((latest as Reporting).status?.conditions, 'Ready');
     if (!isReady && this.#recent.get(uid) === said) return;
     await (this.#reportFailure
-      ? this.#reportFailure(live, failure, context)
-      : this.#write(live, withFailure(live, failure), context));
+      ? this.#reportFailure(latest, failure, context)
+      : this.#write(latest, withFailure(latest, failure), context));
     this.#recent.set(uid, said);
   }
 
@@ -61,26 +61,34 @@ export class StatusReporter<T extends KubeObject> {
   async retract(judged: Stored, context: RuntimeContext): Promise<void> {
     this.#recent.delete(judged.metadata.uid);
     if (this.#reportFailure ?? !standingReason(judged)) return;
-    const live = await this.#liveCopyOf(judged, context);
-    const reason = live && standingReason(live);
+    const latest = await this.#latest(judged, context);
+    const reason = latest && standingReason(latest);
     if (!reason) return;
-    const { status }: Reporting = live;
+    const { status }: Reporting = latest;
     const conditions = status?.conditions?.filter((each) => each.reason !== reason);
-    await this.#write(live, { ...status, conditions }, context);
+    await this.#write(latest, { ...status, conditions }, context);
   }
 
   /** Nothing if its spec has moved on, since the new one has a pass of its own coming. */
-  async #liveCopyOf({ metadata }: Stored, context: RuntimeContext): Promise<Stored<T> | undefined> {
-    const live = await this.#cluster.loader.live.get(this.#kind, metadata, context);
-    const isSame = live?.metadata.uid === metadata.uid;
-    return isSame && live.metadata.generation === metadata.generation ? live : undefined;
+  async #latest({ metadata }: Stored, context: RuntimeContext): Promise<Stored<T> | undefined> {
+    const [{ loader }, view] = [this.#cluster, this.#view];
+    const keepsPart = view.transform !== undefined || view.metadataOnly;
+    const latest = await (keepsPart
+      ? loader.live.get(view.kind, metadata, context)
+      : loader.get(view as View<T>, metadata, context));
+    const isSame = latest?.metadata.uid === metadata.uid;
+    return isSame && latest.metadata.generation === metadata.generation ? latest : undefined;
   }
 
-  #write(live: Stored<T>, status: Reporting['status'], context: RuntimeContext): Promise<unknown> {
+  #write(
+    latest: Stored<T>,
+    status: Reporting['status'],
+    context: RuntimeContext,
+  ): Promise<unknown> {
     return patchStatus<T & { status?: unknown }>(
       this.#cluster.client,
-      this.#kind,
-      live,
+      this.#view.kind,
+      latest,
       status,
       context,
     );

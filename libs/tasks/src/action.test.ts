@@ -4,7 +4,6 @@ import {
   act,
   action,
   all,
-  always,
   any,
   computed,
   createContext,
@@ -26,6 +25,7 @@ import {
 } from './index.ts';
 
 const [first, second, numbers] = [stateKey('first'), stateKey('second'), stateTag('numbers')];
+const always = () => true;
 const never = not(always);
 const fail = () => Promise.reject(new Error('boom'));
 

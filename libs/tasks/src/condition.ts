@@ -2,8 +2,6 @@ import type { Awaitable, RuntimeContext } from './context.ts';
 
 export type Condition = (context: RuntimeContext) => Awaitable<boolean>;
 
-export const always: Condition = () => true;
-
 export function not(condition: Condition): Condition {
   return async (context) => !(await condition(context));
 }

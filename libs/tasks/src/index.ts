@@ -1,13 +1,13 @@
-export * from './action.ts';
+export { act, action, type ActionOptions } from './action.ts';
 export * from './backoff.ts';
 export * from './condition.ts';
 export * from './context.ts';
 export * from './contextual-value.ts';
-export * from './middleware.ts';
+export { guard, log, type Middleware, middlewareChain, register } from './middleware.ts';
 export * from './outcome.ts';
 export * from './pipeline.ts';
-export * from './state.ts';
-export * from './task.ts';
+export { State, type StateKey, stateKey, type StateTag, stateTag } from './state.ts';
+export { causesOf, operation, runTask, type Task } from './task.ts';
 export * from './until-aborted.ts';
 export * from './within.ts';
-export * from './workflow.ts';
+export { workflow } from './workflow.ts';

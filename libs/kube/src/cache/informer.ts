@@ -47,6 +47,7 @@ export class Informer<Cached extends Stored> {
   /** The newest version that the store has caught up with, and where the watch resumes. */
   #version = '';
   #mustList = true;
+  #watching: AbortController | undefined;
   #failures = 0;
   #failedAtMs = 0;
   #lastLogged: string | undefined;
@@ -57,8 +58,12 @@ export class Informer<Cached extends Stored> {
 
   async run(signal: AbortSignal): Promise<void> {
     const { outages } = this.#options;
-    // What a restarted server answers first, such as a 410, must not inherit the outage's backoff.
-    const unsubscribe = outages.onBack(() => (this.#failures = 0));
+    const unsubscribe = outages.onBack(() => {
+      // What a restarted server answers first, such as a 410, must not inherit the outage's backoff.
+      this.#failures = 0;
+      // A watch that seems to have lasted through it may have lost its other end without a word.
+      this.#watching?.abort();
+    });
     for (;;) {
       try {
         if (this.#mustList) await this.#list(signal);
@@ -147,7 +152,19 @@ export class Informer<Cached extends Stored> {
       onOpen: () => this.#reportHealthy(),
       onEvent: (event: WatchEvent) => this.#apply(event),
     };
-    await client.watch(kind, options, listener, { signal });
+    signal.throwIfAborted();
+    const watching = (this.#watching = new AbortController());
+    const stop = (): void => watching.abort();
+    signal.addEventListener('abort', stop);
+    try {
+      await client.watch(kind, options, listener, watching);
+    } catch (error) {
+      if (watching.signal.aborted && !signal.aborted) return;
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', stop);
+      this.#watching = undefined;
+    }
     if (this.#version === resourceVersion && performance.now() - startedMs < MIN_WATCH_MS) {
       throw new ConnectionError(`The watch of ${resourceName(kind)} closed at once`);
     }
