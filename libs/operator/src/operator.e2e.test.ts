@@ -3,7 +3,7 @@ import { around, eventually, freePort, run, Servers } from '@keelson/servers';
 import { action, createContext, fromKey, pipeline, stateKey } from '@keelson/tasks';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { guideCode, projectWith, workspace } from './guide.fixture.ts';
+import { guideAdditions, guideCode, projectWith, workspace } from './guide.fixture.ts';
 import { changesTo, load, TerminalError } from './index.ts';
 import { Manager } from './manager.ts';
 
@@ -16,7 +16,14 @@ for (const { resource, state } of fleet.resources()) {
   console.log(resource.kind, resource.name, state.health, state.reason, 'from', version);
 }
 process.exit();`;
-const project = projectWith({ 'greeter.ts': guideCode, 'fleet.ts': printFleet });
+const extended = guideCode
+  .replace('// controller.ts', (comment) => [...guideAdditions, comment].join('\n'))
+  .replace(
+    'ensureCardExists(operator),',
+    'ensureCopyIsRemovedInTheEnd(operator), ensureGreetingIsFenced(operator),',
+  );
+const programs = { 'greeter.ts': guideCode, 'extended.ts': extended, 'fleet.ts': printFleet };
+const project = projectWith(programs);
 const bundle = join(project, 'greeter.js');
 let servers, plane;
 let count = 0;
@@ -33,7 +40,7 @@ beforeAll(async () => {
     build({
       ...options,
       plugins: [kubeconfigOnly],
-      entryPoints: ['greeter.ts', 'fleet.ts'].map((name) => join(project, name)),
+      entryPoints: Object.keys(programs).map((name) => join(project, name)),
     }),
   ]);
   const crd = JSON.parse(await run(process.execPath, [bundle, 'crd']));
@@ -208,6 +215,28 @@ describe.concurrent("the guide's operator", () => {
     expect(await plane.api.get(card('a'))).toEqual(made);
     await plane.api.delete(card('a'));
     await shows('a', 'Ready=True CardWritten');
+  });
+
+  it('with the later sections added, owns a NetworkPolicy and cleans up before it lets go', async () => {
+    const { namespace, greet, ready } = await inNamespace();
+    const flags = [
+      '--metrics-bind-address=0',
+      '--health-probe-bind-address=0',
+      `--watch-namespace=${namespace}`,
+    ];
+    const args = [join(project, 'extended.js'), `--kubeconfig=${plane.kubeconfig}`, ...flags];
+    servers.spawn({ name: 'extended', command: process.execPath, args });
+    const { metadata } = await greet('a');
+    await plane.createNamespace('archive');
+    const copies = '/api/v1/namespaces/archive/configmaps';
+    await plane.api.post(copies, { metadata: { name: metadata.uid } });
+    await ready('a');
+    const { spec } = await plane.api.get(
+      `/apis/networking.k8s.io/v1/namespaces/${namespace}/networkpolicies/a`,
+    );
+    expect(spec.ingress).toEqual([{ from: [{ podSelector: {} }] }]);
+    await plane.kubectl(['delete', '-n', namespace, 'greeting/a']);
+    await expect(plane.api.get(`${copies}/${metadata.uid}`)).rejects.toMatchObject({ status: 404 });
   });
 
   it.each([

@@ -100,10 +100,24 @@ describe('the API server', () => {
   });
 
   it('holds a cluster-scoped kind, and fills in its defaults', async () => {
-    const kind = kindOf({ size: z.object({ n: z.int().default(3) }) }, { scope: 'Cluster' });
+    const kind = kindOf(
+      {
+        size: z.object({
+          n: z.int().default(3),
+          unit: z
+            .string()
+            .transform((text) => text.trim())
+            .default('Gi'),
+        }),
+      },
+      { scope: 'Cluster' },
+    );
     const { metadata } = await (await install(kind))({ size: {} });
     const stored = await client.get(kind, { name: metadata.name });
-    expect([stored.metadata.namespace, stored.spec]).toEqual([undefined, { size: { n: 3 } }]);
+    expect([stored.metadata.namespace, stored.spec]).toEqual([
+      undefined,
+      { size: { n: 3, unit: 'Gi' } },
+    ]);
   });
 
   it.each([1, 2])(

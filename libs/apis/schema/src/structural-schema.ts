@@ -42,8 +42,11 @@ export function structuralSchema(schema: z.ZodObject): SchemaNode {
 
 /** Adds what JSON Schema would lose. */
 function annotate({ _zod: { def } }: z.core.$ZodTypes, node: SchemaNode): void {
-  if (def.type === 'default' && !z.safeParse(def.innerType, def.defaultValue).success) {
-    if ('default' in node) node[PROBLEM] = 'its default breaks its own rules; mend either';
+  if (def.type === 'default') {
+    const isValid = z.safeParse(def.innerType, def.defaultValue).success;
+    // zod leaves out the default of a transform, though the type says that the field is there.
+    if (isValid) node.default = def.defaultValue;
+    else if ('default' in node) node[PROBLEM] = 'its default breaks its own rules; mend either';
   }
   for (const check of def.checks ?? []) {
     const { pattern } = check._zod.def as { pattern?: RegExp };

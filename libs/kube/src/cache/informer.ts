@@ -69,10 +69,11 @@ export class Informer<Cached extends Stored> {
         if (this.#mustList) await this.#list(signal);
         await this.#watch(this.#version, signal);
       } catch (error) {
-        if (signal.aborted) return unsubscribe();
+        if (signal.aborted) break;
         await outages.wait(this.#recover(asError(error)), signal);
       }
     }
+    unsubscribe();
   }
 
   /** Shows a write of ours at once, without waiting for the watch. */

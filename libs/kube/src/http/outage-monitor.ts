@@ -10,7 +10,7 @@ export class OutageMonitor {
   readonly #isReady: () => Promise<boolean>;
   readonly #stopped: AbortSignal;
   readonly #events = new EventEmitter<{ back: [] }>().setMaxListeners(0);
-  #probing: Promise<void> | undefined;
+  #probing = false;
 
   constructor(isReady: () => Promise<boolean>, stopped: AbortSignal) {
     this.#isReady = isReady;
@@ -19,7 +19,9 @@ export class OutageMonitor {
 
   /** Call it when a request got no answer, or a server error. */
   suspect(): void {
-    this.#probing ??= this.#probe().finally(() => (this.#probing = undefined));
+    if (this.#probing) return;
+    this.#probing = true;
+    void this.#probe().finally(() => (this.#probing = false));
   }
 
   /** Returns how to stop. */
