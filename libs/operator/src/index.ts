@@ -9,7 +9,7 @@ export type { BackgroundJob, Events, Operator } from './operator.ts';
 export { controllerKey, NotOursError } from './ownership.ts';
 export * from './readiness.ts';
 export { runOperator } from './run-operator.ts';
-export { objectGauges, scrapedGauge } from './scraped-gauge.ts';
+export { type GaugeSample, objectGauges, scrapedGauge } from './scraped-gauge.ts';
 export { TerminalError } from './terminal-error.ts';
 export * from './trigger.ts';
 export * from './try-each.ts';

@@ -7,7 +7,7 @@ export { guard, log, type Middleware, middlewareChain, register } from './middle
 export * from './outcome.ts';
 export * from './pipeline.ts';
 export { State, type StateKey, stateKey, type StateTag, stateTag } from './state.ts';
-export { causesOf, operation, runTask, type Task } from './task.ts';
+export { causesOf, operation, runTask, type Task, type TaskOptions } from './task.ts';
 export * from './until-aborted.ts';
 export * from './within.ts';
 export { workflow } from './workflow.ts';
