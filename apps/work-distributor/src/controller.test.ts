@@ -67,6 +67,17 @@ describe('a pass', () => {
   });
 });
 
+it('ends the backoff of a cluster when the hub is back from an outage', async () => {
+  const stage = new Stage({ a: {} });
+  stage.forbidden.add('a');
+  stage.create({ manifests: app('v1') });
+  await stage.run(30);
+  stage.forbidden.clear();
+  expect(await stage.run(1)).toEqual([]);
+  stage.hub.reconnect();
+  expect(await stage.run()).toContain('create a app=v1');
+});
+
 describe('a gate', () => {
   /** Calls that are answered only when the test says so. */
   function gated(clusters) {

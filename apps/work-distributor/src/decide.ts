@@ -29,11 +29,13 @@ export function planBundle({ settings }: Service): Task {
     const { state } = context;
     const bundle = state.get(bundleKey);
     const release = state.get(releaseKey);
+    const { settled, gap } = state.get(targetsKey);
     admit(bundle, release);
     const facts = {
       bundle,
       revision: release.revision,
-      settled: state.get(targetsKey).settled,
+      settled,
+      gap,
       graceMs: settings.removalGracePeriod,
       preflight: state.get(memoryKey).preflight.get(bundle.spec.preflight?.cluster ?? ''),
     };

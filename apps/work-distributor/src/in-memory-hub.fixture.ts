@@ -85,6 +85,11 @@ export class InMemoryHub {
     this.patch(kind, ref, { metadata: { deletionTimestamp: new Date().toISOString() } });
   }
 
+  onReconnect(listener) {
+    this.reconnect = listener;
+    return () => undefined;
+  }
+
   cache = (view) => {
     if (!this.#caches.has(view)) {
       const cache = new InMemoryCache(view);

@@ -82,6 +82,15 @@ export class Memories {
     this.#memories.delete(key);
   }
 
+  /** For when the hub is back: what failed during its outage is tried again at once. */
+  endBackoffs(): void {
+    for (const [key, { failures }] of this.#memories) {
+      for (const [cluster, { message }] of failures)
+        failures.set(cluster, { message, count: 0, retryAtMs: 0 });
+      if (failures.size > 0) this.wake(key, failures.keys());
+    }
+  }
+
   /** Starts a pass over the bundle, which looks at these clusters. */
   wake(key: string, clusters: Iterable<string>): void {
     for (const cluster of clusters) this.find(key)?.changed.add(cluster);

@@ -273,6 +273,15 @@ scenario('Removals', { ...three, d: {} }, (stage) => [
   ['confirm', () => stage.annotate({ 'keelson.dev/confirm-removal': '3' })],
   ['their grace period ends', undefined, 30],
   ['the last one is deselected', () => stage.label('d', { env: 'retired' }), 600],
+  [
+    'the spent confirmation is put back',
+    () => stage.annotate({ 'keelson.dev/confirm-removal': '3' }),
+    600,
+  ],
+  [
+    'confirm as the status says',
+    () => stage.annotate({ 'keelson.dev/confirm-removal': stage.status().confirmRemovalWith }),
+  ],
 ]);
 
 scenario('Clusters that go away', { ...three, d: {} }, (stage) => [
@@ -467,5 +476,16 @@ scenario('A gate', { a: {}, b: {} }, (stage) => {
       },
     ],
     ['it says yes again', answer(true), 5],
+    [
+      'its resource on b is deleted',
+      () => {
+        stage.serve = (_, __, { cluster }) => ({
+          passed: cluster === 'a',
+          reason: 'NotFound',
+          message: '',
+        });
+        stage.announce({ ...GITLAB, cluster: 'b', deleted: true });
+      },
+    ],
   ];
 });

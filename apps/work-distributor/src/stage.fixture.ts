@@ -87,7 +87,8 @@ export class Stage {
         onChange: (listener) => this.#listeners.push({ kind, listener }),
         get: ({ cluster }) => {
           const state = this.#announced.get(`${kind} ${cluster}`);
-          return state ? { status: 'Known', state } : { status: 'Absent' };
+          if (!state) return { status: 'Unknown' };
+          return state.deleted ? { status: 'Absent' } : { status: 'Known', state };
         },
       }),
       call: async (...call) => this.serve(...call),
@@ -135,7 +136,11 @@ export class Stage {
       put(PlacementDecision, { metadata: { namespace, name: group, labels }, status });
     });
     const numberOfSelectedClusters = Object.values(groups).flat().length + (settled ? 0 : 1);
-    put(Placement, { metadata: { namespace, name: 'prod' }, status: { numberOfSelectedClusters } });
+    put(Placement, {
+      metadata: { namespace, name: 'prod' },
+      spec: {},
+      status: { numberOfSelectedClusters },
+    });
     return { placementRef: { name: 'prod' } };
   }
 

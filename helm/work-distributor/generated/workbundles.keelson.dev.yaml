@@ -886,6 +886,9 @@ spec:
                 lastHandledReconcileAt:
                   description: The reconcile.keelson.dev/requestedAt annotation that was last seen.
                   type: string
+                confirmRemovalWith:
+                  description: The value of keelson.dev/confirm-removal that would allow removals now.
+                  type: string
                 lastHandledRetry:
                   description: The keelson.dev/retry value last acted on.
                   type: string

@@ -81,7 +81,13 @@ export async function forecastOnHub(
   const nowMs = Date.now();
   const fleet = new Fleet(
     planRollout(
-      { bundle, revision: release.revision, settled: targets.settled, graceMs: 0 },
+      {
+        bundle,
+        revision: release.revision,
+        settled: targets.settled,
+        gap: targets.gap,
+        graceMs: 0,
+      },
       nowMs,
     ),
   );

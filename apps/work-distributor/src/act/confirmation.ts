@@ -4,10 +4,7 @@ import { action, fromKey, type Task } from '@keelson/tasks';
 import type { Service } from '../service.ts';
 import { bundleKey, passKey } from '../state.ts';
 
-/**
- * Takes a confirmation off the bundle once the rows have stored it. Clusters can be deselected
- * without a new generation, and one left in place would allow that too.
- */
+/** Takes a confirmation off the bundle once the rows have stored it. It would allow nothing more. */
 export function ensureConfirmationIsSpent({ hub }: Service): Task {
   const spend = fromKey(bundleKey, (bundle, context): Promise<Stored<WorkBundle>> => {
     const { namespace, name, resourceVersion } = bundle.metadata;

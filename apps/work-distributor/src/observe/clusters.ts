@@ -72,7 +72,7 @@ async function factsOn(
   const progress = hasStep ? await progressOn(service, objects, turn, context) : undefined;
   const gateAlarm = bundle.spec.readinessGates?.some(({ kind, ...gate }) => {
     const known = service.followers[kind].get({ ...gate, cluster: name });
-    return known.status === 'Known' && known.state.health === 'Failing';
+    return known.status === 'Known' ? known.state.health !== 'Ready' : known.status === 'Absent';
   });
   return {
     ...facts,

@@ -85,6 +85,7 @@ export function bundleTriggers(service: Service): Trigger[] {
       map: (decision) => retarget(bundlesBy('placement', views.placementOf(decision))),
     }),
     announcements(service),
+    () => hub.onReconnect(() => memories.endBackoffs()),
   ];
 }
 

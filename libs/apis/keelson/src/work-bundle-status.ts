@@ -86,6 +86,10 @@ export const workBundleStatusSchema = z.object({
     .describe('Test, delete and rollback hooks left out.'),
   manifestLimit: count.optional().describe("The operator's --manifest-limit, for keelson plan."),
   lastHandledReconcileAt: lastHandledReconcileAtSchema,
+  confirmRemovalWith: z
+    .string()
+    .optional()
+    .describe('The value of keelson.dev/confirm-removal that would allow removals now.'),
   lastHandledRetry: z.string().optional().describe('The keelson.dev/retry value last acted on.'),
   clusters: z.array(clusterStatus).optional().describe('One row per cluster, by name.'),
 });

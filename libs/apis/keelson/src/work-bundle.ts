@@ -8,7 +8,7 @@ import { workBundleStatusSchema } from './work-bundle-status.ts';
 export const SOURCE_LABEL = 'keelson.dev/source';
 /** On a bundle: a changed value tries a failed preflight or rollout again. */
 export const RETRY_ANNOTATION = 'keelson.dev/retry';
-/** On a bundle: its generation, to allow a removal that waits for a person. */
+/** On a bundle: its `status.confirmRemovalWith`, to allow a removal that waits for a person. */
 export const CONFIRM_REMOVAL_ANNOTATION = 'keelson.dev/confirm-removal';
 
 const ready = '.status.conditions[?(@.type=="Ready")]';

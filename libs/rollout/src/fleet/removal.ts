@@ -16,7 +16,7 @@ export interface Removals {
  * targets may be a slip, and then their new clusters should not get it either.
  */
 export function nextRemovals({ all, rollout }: FleetIndex, nowMs: number): Removals {
-  const { maxRemovals, confirmed, frozen, settled, graceMs, generation } = rollout;
+  const { maxRemovals, confirmed, frozen, settled, graceMs, confirmWith } = rollout;
   const leavers = all
     .first('Deselected')
     .filter((row) => row.state === 'Deselected')
@@ -36,7 +36,7 @@ export function nextRemovals({ all, rollout }: FleetIndex, nowMs: number): Remov
   const excess = anyStays
     ? `more than maxRemovals (${maxRemovals}) allows`
     : 'which would leave it on no cluster';
-  const message = `The bundle would be removed from ${listNames(pending)}, ${excess}. Correct the targets, or annotate the bundle with ${CONFIRM_REMOVAL_ANNOTATION}=${generation}`;
+  const message = `The bundle would be removed from ${listNames(pending)}, ${excess}. Correct the targets, or annotate the bundle with ${CONFIRM_REMOVAL_ANNOTATION}=${confirmWith}`;
   return { rows, hold: { state: 'Stalled', reason: 'RemovalNeedsConfirmation', message } };
 }
 

@@ -9,6 +9,7 @@ import type { Answer, Terms } from '../cluster/row/facts.ts';
 import { triedSinceGood, withRevision } from './history.ts';
 import { judgePreflight, type PreflightCall, type PreflightReply } from './preflight.ts';
 import { type Strategy, strategyOf } from './strategy.ts';
+import type { Gap } from './targets.ts';
 
 export const SUSPENDED: Hold = {
   state: 'Reconciling',
@@ -22,7 +23,10 @@ export interface Rollout extends Terms, Strategy {
   readonly proven: boolean;
   /** False while a Placement is rewriting its decisions. */
   readonly settled: boolean;
+  readonly gap: Gap | undefined;
   readonly maxRemovals: number;
+  /** The value of the annotation that would allow them now. */
+  readonly confirmWith: string;
   /** A person has just allowed the removals that are pending. */
   readonly confirmed: boolean;
 }
@@ -32,6 +36,7 @@ export interface BundleFacts {
   readonly bundle: WorkBundle;
   readonly revision: string;
   readonly settled: boolean;
+  readonly gap?: Gap | undefined;
   readonly graceMs: number;
   readonly preflight?: Answer<PreflightReply> | undefined;
 }
@@ -58,7 +63,16 @@ export function planRollout(facts: BundleFacts, nowMs: number): RolloutPlan {
     ? { status: begun, hold: SUSPENDED }
     : judgePreflight(bundle, begun, facts.preflight, nowMs);
   const rollout = { ...rolloutOf(facts, status), frozen: hold !== undefined };
-  return { rollout, status, isRetry: retry !== stored.lastHandledRetry, freeze: hold, ...next };
+  const confirmRemovalWith = rollout.confirmed
+    ? nextConfirmation(rollout.confirmWith)
+    : rollout.confirmWith;
+  return {
+    rollout,
+    status: { ...status, confirmRemovalWith },
+    isRetry: retry !== stored.lastHandledRetry,
+    freeze: hold,
+    ...next,
+  };
 }
 
 /** A bundle that is being deleted leaves every cluster at once, whatever its spec says. */
@@ -69,7 +83,7 @@ export function planDeletion(bundle: WorkBundle): RolloutPlan {
 }
 
 function rolloutOf(
-  { bundle, revision, settled, graceMs }: BundleFacts,
+  { bundle, revision, settled, gap, graceMs }: BundleFacts,
   status: WorkBundleStatus,
 ): Rollout {
   const { generation = 0, annotations } = bundle.metadata;
@@ -77,6 +91,8 @@ function rolloutOf(
   const strategy = strategyOf(rolloutStrategy);
   const goingBack = status.goingBack === true;
   const abandoned = triedSinceGood(status);
+  const { confirmRemovalWith: stored } = status;
+  const confirmWith = stored?.startsWith(`${generation}.`) ? stored : String(generation);
   return {
     revision,
     ...strategy,
@@ -89,9 +105,17 @@ function rolloutOf(
     hasGates: readinessGates.length > 0,
     hasUpgradeChecks: upgradeChecks.length > 0,
     settled,
+    gap,
     graceMs,
+    confirmWith,
     maxRemovals: targets.maxRemovals ?? 1,
-    confirmed: settled && annotations?.[CONFIRM_REMOVAL_ANNOTATION] === String(generation),
+    confirmed: settled && annotations?.[CONFIRM_REMOVAL_ANNOTATION] === confirmWith,
     generation,
   };
+}
+
+/** `7`, `7.2`, `7.3`: each value works once, so one that a GitOps tool keeps putting back allows nothing more. */
+function nextConfirmation(spent: string): string {
+  const [generation = '', count = '1'] = spent.split('.');
+  return `${generation}.${Number(count) + 1}`;
 }

@@ -64,7 +64,10 @@ describe('a selector', () => {
 
 describe('a Placement', () => {
   const select = (status, decisions) =>
-    selectTargets({ placementRef: { name: 'p' } }, inventory({ placement: { status }, decisions }));
+    selectTargets(
+      { placementRef: { name: 'p' } },
+      inventory({ placement: { spec: {}, status }, decisions }),
+    );
 
   it('gives the union of its decisions, each cluster in its earliest group', () => {
     const selection = select({ numberOfSelectedClusters: 3 }, [
@@ -106,4 +109,19 @@ describe('a Placement', () => {
     const conditions = [{ type: 'PlacementMisconfigured', status: 'True', message: 'bad CEL' }];
     expect(() => select({ numberOfSelectedClusters: 0, conditions }, [])).toThrow(/bad CEL/);
   });
+});
+
+it.each([
+  [[decision(['a'], 0, 'canary'), decision(['b'], 1, 'early')], undefined],
+  [[decision(['b'], 0, 'early')], { group: 'canary', groupIndex: 0 }],
+  [
+    [decision(['a'], 0, 'canary'), decision(['b'], 1, 'canary'), decision(['c'], 2)],
+    { group: 'early', groupIndex: 2 },
+  ],
+])('finds where OCM has renumbered the groups (%#)', (decisions, gap) => {
+  const decisionGroups = [{ groupName: 'canary' }, { groupName: 'early' }];
+  const placement = { spec: { decisionStrategy: { groupStrategy: { decisionGroups } } } };
+  expect(
+    targetsOf({ placementRef: { name: 'p' } }, inventory({ placement, decisions })).gap,
+  ).toEqual(gap);
 });

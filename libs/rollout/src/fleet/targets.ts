@@ -25,11 +25,18 @@ export interface Group {
   readonly groupIndex: number;
 }
 
+/** A named group that holds no cluster. OCM gives its index to the next group, and so on. */
+export interface Gap {
+  readonly group: string;
+  readonly groupIndex: number;
+}
+
 /** A bundle's targets, in a form that judges one cluster without a look at the others. */
 export interface Targets {
   readonly byPlacement: boolean;
   /** False while a Placement's decisions disagree with its status, so that they may mislead. */
   readonly settled: boolean;
+  readonly gap?: Gap | undefined;
   /** Whether it is in a set that is bound to the namespace, and is not being deleted. */
   allows(cluster: ManagedCluster): boolean;
   /** Its decision group, if it is allowed and selected. */
@@ -54,11 +61,12 @@ export function targetsOf(
     return { byPlacement: false, settled: true, allows, select };
   }
 
-  const { status } = usablePlacement(placementRef.name, inventory.placement);
+  const { spec, status } = usablePlacement(placementRef.name, inventory.placement);
   const groups = groupsByCluster(inventory.decisions ?? []);
   return {
     byPlacement: true,
     settled: agrees(status, [...groups.values()]),
+    gap: firstGap(spec, [...groups.values()]),
     allows,
     select: (cluster) => (allows(cluster) ? groups.get(cluster.metadata.name) : undefined),
   };
@@ -78,6 +86,21 @@ function agrees(status: Placement['status'], decided: readonly Group[]): boolean
         (counts.get(`${decisionGroupIndex}/${decisionGroupName}`) ?? 0) === clusterCount,
     )
   );
+}
+
+function firstGap(
+  { decisionStrategy }: Placement['spec'],
+  decided: readonly Group[],
+): Gap | undefined {
+  let groupIndex = 0;
+  for (const { groupName } of decisionStrategy?.groupStrategy?.decisionGroups ?? []) {
+    const indexes = decided
+      .filter(({ group }) => group === groupName)
+      .map((each) => each.groupIndex);
+    if (indexes.length === 0) return { group: groupName, groupIndex };
+    groupIndex += new Set(indexes).size;
+  }
+  return undefined;
 }
 
 function boundSets({ sets, bindings }: Inventory): ManagedClusterSet[] {

@@ -85,3 +85,16 @@ describe('going back to a good revision', () => {
     expect(decide(one, 'waiting unwell')).toBe('a');
   });
 });
+
+it.each([
+  [{ groupIndex: 0 }, 'waiting | waiting', 'a'],
+  [{ groupIndex: 1 }, 'waiting | waiting', 'MandatoryGroupEmpty'],
+  [{ groupIndex: 1 }, 'ready | ready', ''],
+  [{ groupName: 'late' }, 'waiting | late: waiting', 'b'],
+])('with the groups renumbered from 1 on, %j and "%s" give "%s"', (group, sketch, expected) => {
+  const gap = { group: 'early', groupIndex: 1 };
+  const { next, blocked } = nextTurns(
+    indexOf(sketch, progressive({ mandatoryDecisionGroups: [group] }), { gap }),
+  );
+  expect(blocked?.reason ?? next.map(({ name }) => name).join('')).toBe(expected);
+});

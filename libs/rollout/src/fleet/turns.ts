@@ -22,12 +22,9 @@ export function nextTurns(index: FleetIndex): Turns {
   }
 
   // A misspelt canary must not be skipped. But a canary that is gone must not bar the way back.
-  const empty = rollout.goingBack ? undefined : index.emptyMandatoryGroup();
-  if (empty) {
-    const group = empty.groupName ? `"${empty.groupName}"` : `with index ${empty.groupIndex ?? 0}`;
-    const message = `The mandatory decision group ${group} holds no cluster: correct mandatoryDecisionGroups, or the Placement`;
+  const message = rollout.goingBack ? undefined : missingGroupIn(index);
+  if (message)
     return { next: [], blocked: { state: 'Stalled', reason: 'MandatoryGroupEmpty', message } };
-  }
   const breached = stages.find(
     ({ clusters, failureBudget }) => clusters.count('Failed') > failureBudget,
   );
@@ -42,9 +39,23 @@ export function nextTurns(index: FleetIndex): Turns {
   if (busy > 0 || clusters.count('Waiting') > 0) {
     return { next: waiting(clusters.first('Waiting', concurrency - busy)) };
   }
-  const message = `The rollout waits for ${clusters.names('unproven')} of a mandatory group${heldIn(stage)}`;
-  const state = clusters.count('needsPerson') > 0 ? 'Stalled' : 'Reconciling';
-  return { next: [], blocked: { state, reason: 'MandatoryGroupBlocked', message } };
+  return { next: [], blocked: waitingFor(stage) };
+}
+
+function missingGroupIn(index: FleetIndex): string | undefined {
+  const empty = index.emptyMandatoryGroup();
+  if (empty) {
+    const group = empty.groupName ? `"${empty.groupName}"` : `with index ${empty.groupIndex ?? 0}`;
+    return `The mandatory decision group ${group} holds no cluster: correct mandatoryDecisionGroups, or the Placement`;
+  }
+  // With the canaries gone, their index would send all of production at once.
+  const { gap, mandatory } = index.rollout;
+  if (!gap || index.all.count('Waiting') === 0) return undefined;
+  return mandatory.some(
+    ({ groupName, groupIndex = 0 }) => !groupName && groupIndex >= gap.groupIndex,
+  )
+    ? `The decision group "${gap.group}" holds no cluster, so each groupIndex from ${gap.groupIndex} on now means another group: use groupName in mandatoryDecisionGroups`
+    : undefined;
 }
 
 /** Whether later stages must wait for it. */
@@ -53,9 +64,14 @@ function isOpen({ clusters, mandatory }: Stage): boolean {
   return unfinished > 0 || (mandatory && clusters.count('unproven') > 0);
 }
 
-function heldIn({ clusters }: Stage): string {
-  const [row] = clusters.first('Held', 1);
-  return row?.state === 'Held' ? `; ${row.name}: ${row.cause.message}` : '';
+function waitingFor({ clusters }: Stage): Hold {
+  const [held] = clusters.first('Held', 1);
+  const detail = held?.state === 'Held' ? `; ${held.name}: ${held.cause.message}` : '';
+  return {
+    state: clusters.count('needsPerson') > 0 ? 'Stalled' : 'Reconciling',
+    reason: 'MandatoryGroupBlocked',
+    message: `The rollout waits for ${clusters.names('unproven')} of a mandatory group${detail}`,
+  };
 }
 
 function waiting(rows: readonly Row[]): Waiting[] {

@@ -73,7 +73,7 @@ export interface ClusterFacts {
   readonly progress?: Progress | undefined;
   readonly writeFailure?: WriteFailure | undefined;
   readonly gates?: Answer<Reply> | undefined;
-  /** The resource of one of its gates has announced that it is failing. */
+  /** The resource of one of its gates is announced as not ready, or is gone. */
   readonly gateAlarm?: boolean | undefined;
   readonly upgradeChecks?: Answer<Reply> | undefined;
 }

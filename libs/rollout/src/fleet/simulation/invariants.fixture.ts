@@ -149,7 +149,8 @@ export class Invariants {
 
   #followRemovals({ clusters: rows }, rowBefore) {
     const { clusters, bundle, nowMs, settled } = this.world;
-    const isConfirmed = bundle.metadata.annotations[CONFIRM] === String(bundle.metadata.generation);
+    const isConfirmed =
+      Number.parseInt(bundle.metadata.annotations[CONFIRM]) === bundle.metadata.generation;
     const leavers = rows.filter(({ state }) => state === 'Deselected' || state === 'Removing');
     for (const { name } of clusters) {
       if (!leavers.some((row) => row.name === name)) {

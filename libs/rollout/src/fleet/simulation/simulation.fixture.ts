@@ -39,13 +39,13 @@ class Simulation {
 
   play({ cluster, change, seconds = 0, revision, relabel, suspend, annotate, crash, ...switches }) {
     const { world } = this;
-    const { generation } = world.bundle.metadata;
     if (change) this.#change(world.clusters[cluster], change);
     if (relabel) for (const each of world.clusters) this.#change(each, { value: relabel });
     if (revision) world.revision = revision;
     if (revision || suspend !== undefined) world.edit(revision ? { revision } : { suspend });
     if (annotate === 'retry') world.edit({}, { 'keelson.dev/retry': String(world.nowMs) });
-    if (annotate === 'confirm') world.edit({}, { [CONFIRM]: String(generation) });
+    if (annotate === 'confirm')
+      world.edit({}, { [CONFIRM]: world.bundle.status.confirmRemovalWith });
     if (crash === 'now') this.#restart();
     else if (crash) this.#crash = crash;
     Object.assign(world, switches);
