@@ -14,13 +14,14 @@ const HEALTH_BY_REASON: Readonly<Record<string, Health>> = {
   ObservationFailed: 'Unknown',
   VersionUnknown: 'Unknown',
   NoMigrationsJob: 'Unknown',
+  ExternalNotObserved: 'Unknown',
   ProbeTimedOut: 'Unknown',
 };
 
 /** What the fleet is told. It is Ready only when a gate would pass, so a failed upgrade shows. */
-export function describeGitLab({ metadata, status = {} }: GitLab): Description | undefined {
+export function describeGitLab({ metadata, spec, status = {} }: GitLab): Description | undefined {
   const { conditions, version } = status;
-  const unmet = unmetCondition(status);
+  const unmet = unmetCondition({ spec, status });
   const headline = unmet ?? findCondition(conditions, 'Ready');
   if (!headline) return undefined;
   const details = { ...(version && { version }) };

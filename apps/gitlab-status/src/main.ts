@@ -5,7 +5,7 @@ import { describeGitLab } from './announce.ts';
 import { gitlabController } from './controller.ts';
 import { flags } from './flags.ts';
 import { answerUpgrade, checkGitLab } from './serve.ts';
-import { createService } from './service.ts';
+import { createService, statusesAreCurrent } from './service.ts';
 import { gitlabs } from './views.ts';
 
 await runOperator({
@@ -22,11 +22,7 @@ await runOperator({
       service.migrationPoller.stop();
     });
 
-    bus.announce(
-      service.cluster.cache(gitlabs),
-      describeGitLab,
-      () => service.unwritten.size === 0,
-    );
+    bus.announce(service.cluster.cache(gitlabs), describeGitLab, () => statusesAreCurrent(service));
     bus.serve(checkGate.GitLab, (gate, call) => checkGitLab(service, gate, call));
     bus.serve(checkUpgrade, (step, call) => answerUpgrade(service, step, call));
   },

@@ -165,6 +165,12 @@ describe('the health checks for Argo CD and Flux', () => {
       'waiting',
     ],
     ['a schema that nothing has checked', statusOf(release(unchecked())), 'Degraded', 'waiting'],
+    [
+      'external backends behind a blocked probe',
+      statusOf(release(), { checks: unknownChecks('404') }),
+      'Progressing',
+      'waiting',
+    ],
     ['an outage', statusOf(release(), { checks: failing('Gitaly') }), 'Degraded', 'waiting'],
     [
       'an instance that cannot be observed',
@@ -173,8 +179,14 @@ describe('the health checks for Argo CD and Flux', () => {
       'waiting',
     ],
   ])('judge %s', async (_, status, byArgo, byFlux) => {
-    const object = { metadata: { generation: 1 }, status };
+    const object = { metadata: { generation: 1 }, spec: {}, status };
     expect([await argo(object), flux(object)]).toEqual([byArgo, byFlux]);
+  });
+
+  it('pass external backends unseen only when the probe is turned off', async () => {
+    const status = statusOf(release(), { checks: unknownChecks('off') });
+    const object = { metadata: { generation: 1 }, spec: { probe: { enabled: false } }, status };
+    expect([await argo(object), flux(object)]).toEqual(['Healthy', 'current']);
   });
 
   it('make Argo CD wait for a status of the current spec, as Flux does by itself', async () => {

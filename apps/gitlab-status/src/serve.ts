@@ -55,7 +55,7 @@ export function checkGitLab(
 
     const background = backgroundUnknown('NotChecked', 'they do not hold a gate');
     const status = judge(gitlab, { installation, checks, background }, new Date());
-    const unmet = unmetCondition(status);
+    const unmet = unmetCondition({ spec: gitlab.spec, status });
     if (unmet) return fail(unmet);
     const unknown = checks.find(({ result }) => result === 'Unknown')?.message;
     const caveat = unknown ? `, though not every backend was checked: ${unknown}` : '';

@@ -5,7 +5,7 @@ import { MigrationReader } from './admin-api/migration-reader.ts';
 import { createMigrationPoller, type MigrationPoller } from './admin-api/poller.ts';
 import { registerMetrics } from './metrics.ts';
 import { createProber, type Prober } from './probe/prober.ts';
-import { gitlabs } from './views.ts';
+import { gitlabs, releaseViews } from './views.ts';
 
 /** What every pass shares. */
 export interface Service {
@@ -34,6 +34,14 @@ export function createService(operator: Operator, bus: Bus): Service {
     watches,
     unwritten: new Set(),
   };
+}
+
+/** Not while a write fails, nor after a start until the workloads have been read or found unreadable. */
+export function statusesAreCurrent({ cluster, unwritten }: Service): boolean {
+  const caches = releaseViews.map((view) => cluster.cache(view));
+  return (
+    unwritten.size === 0 && caches.every(({ synced, problem }) => synced || problem !== undefined)
+  );
 }
 
 export function stopPolling({ prober, migrationPoller }: Service, key: string): void {

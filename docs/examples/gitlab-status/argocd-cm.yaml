@@ -12,7 +12,7 @@ data:
       conditions[condition.type] = condition
     end
     local underWay = {
-      InstallationNotFound = true, NotFound = true, Starting = true,
+      InstallationNotFound = true, NotFound = true, Starting = true, ExternalNotObserved = true,
       MigrationsRunning = true, PostMigrationsPending = true,
       Upgrading = true, RollingOut = true, RolloutPaused = true, VersionMismatch = true,
     }
@@ -40,6 +40,7 @@ data:
       return conditions.Progressing.reason == "Upgrading"
     end
 
+    local isProbed = obj.spec.probe == nil or obj.spec.probe.enabled ~= false
     if backendIsStarting() then
       return { status = "Progressing", message = conditions.Ready.message }
     elseif conditions.Ready.status ~= "True" then
@@ -52,5 +53,7 @@ data:
       return heldUpBy(conditions.MigrationsComplete)
     elseif conditions.Degraded.reason == "ProbeTimedOut" then
       return heldUpBy(conditions.Degraded)
+    elseif isProbed and conditions.PersistentBackendsReady.status == "Unknown" then
+      return heldUpBy(conditions.PersistentBackendsReady)
     end
     return { status = "Healthy", message = conditions.Progressing.message }

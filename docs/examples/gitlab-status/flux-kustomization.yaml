@@ -21,3 +21,5 @@ spec:
         && status.conditions.exists(c, c.type == 'Progressing' && c.reason == 'UpToDate')
         && status.conditions.exists(c, c.type == 'MigrationsComplete' && c.status == 'True')
         && !status.conditions.exists(c, c.reason == 'ProbeTimedOut')
+        && (!status.conditions.exists(c, c.reason == 'ExternalNotObserved')
+        || has(spec.probe) && has(spec.probe.enabled) && !spec.probe.enabled)

@@ -2,8 +2,8 @@ import { type NatsServer, Servers } from '@keelson/servers';
 import { connect } from 'nats';
 import { afterAll, beforeAll, type TestContext } from 'vitest';
 import { connectBus } from './nats-bus.ts';
-import type { Description } from './wire/state.ts';
 import { watchBus } from './state/watcher.ts';
+import type { Description } from './wire/state.ts';
 
 export const READY: Description = { health: 'Ready', reason: 'Enforced', message: 'All is well' };
 export const DOWN: Description = { health: 'Failing', reason: 'IssuerMissing', message: 'Down' };

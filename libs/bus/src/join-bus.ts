@@ -1,9 +1,9 @@
 import type { Operator } from '@keelson/operator';
 import { untilAborted } from '@keelson/tasks';
 import type { Bus } from './bus.ts';
+import type { BusOptions } from './connection/options.ts';
 import { NatsBus } from './nats-bus.ts';
 import { noBus } from './no-bus.ts';
-import type { BusOptions } from './connection/options.ts';
 
 /**
  * Puts an operator on the bus for as long as it runs. It never waits for NATS, and throws only on

@@ -1,17 +1,17 @@
 import type { Stored } from '@keelson/kube';
 import { within } from '@keelson/tasks';
 import { Registry } from 'prom-client';
-import { Announcer, type Speaker } from './state/announcer.ts';
 import type { AnnouncedCache, Bus, CallTarget, Describe, Follower, Handler } from './bus.ts';
-import { cacheSource } from './state/cache-source.ts';
 import type { CallError } from './calls/call-error.ts';
 import { call } from './calls/call.ts';
-import { StateFollower } from './state/follower.ts';
-import { Link } from './connection/link.ts';
 import { checkGate, type Method } from './calls/methods.ts';
-import { type BusMetrics, busMetrics } from './metrics.ts';
-import { type BusOptions, clusterNameOf } from './connection/options.ts';
 import { serve } from './calls/serve.ts';
+import { Link } from './connection/link.ts';
+import { type BusOptions, clusterNameOf } from './connection/options.ts';
+import { type BusMetrics, busMetrics } from './metrics.ts';
+import { Announcer, type Speaker } from './state/announcer.ts';
+import { cacheSource } from './state/cache-source.ts';
+import { StateFollower } from './state/follower.ts';
 
 /** The process that is on the bus. */
 interface Member extends Omit<Speaker, 'cluster'> {

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { describeGitLab } from '../announce.ts';
 import { NO_ANSWER_IN_TIME, unknownChecks } from '../probe/answer.ts';
 import { leanPod, leanWorkload } from '../projections.ts';
+import { unmetCondition } from './readiness.ts';
 import {
   componentOf,
   conditionOf,
@@ -21,7 +22,6 @@ import {
   waitingFor,
 } from './release.fixture.ts';
 import { unobserved } from './status.ts';
-import { unmetCondition } from './readiness.ts';
 
 const LATER = new Date('2026-03-03T00:00:00Z');
 
@@ -179,12 +179,14 @@ describe('a gate and the bus', () => {
     ['MigrationsRunning', 'Progressing', { migrations: job() }, {}],
     ['Upgrading', 'Progressing', { webservice }, {}],
     ['ProbeTimedOut', 'Unknown', {}, { checks: unknownChecks(NO_ANSWER_IN_TIME) }],
+    ['ExternalNotObserved', 'Unknown', {}, { checks: unknownChecks('404') }],
+    [undefined, 'Ready', {}, { checks: unknownChecks('off'), spec: { probe: { enabled: false } } }],
     ['NoMigrationsJob', 'Unknown', unchecked(), {}],
     ['VersionMismatch', 'Failing', {}, { spec: { version: '18.10.0' } }],
   ])('are held up by %s, which is announced as %s', (reason, health, parts, options) => {
     const status = statusOf(release(parts), options);
-    expect(unmetCondition(status)?.reason).toBe(reason);
-    expect(describeGitLab(gitlabWith({}, status))).toMatchObject({
+    expect(unmetCondition(gitlabWith(options.spec, status))?.reason).toBe(reason);
+    expect(describeGitLab(gitlabWith(options.spec, status))).toMatchObject({
       health,
       reason: reason ?? 'Serving',
       details: { version: '18.9.1' },

@@ -16,6 +16,6 @@ export function createProber(onResult: (result: ProbeResult) => void): Prober {
       return result.checks;
     },
     intervalMs: ({ intervalMs }) => intervalMs,
-    isFailure: (checks) => checks.some(({ result }) => result === 'Failed'),
+    isFailure: (checks) => checks.some(({ result }) => result !== 'Passed'),
   });
 }

@@ -1,6 +1,6 @@
-import { CallError } from './call-error.ts';
 import { bytesOf, type Codec, nameOf } from '../wire/codec.ts';
 import { keelson } from '../wire/generated/messages.js';
+import { CallError } from './call-error.ts';
 
 const { CallFailure, CallFailureCode } = keelson.v1;
 

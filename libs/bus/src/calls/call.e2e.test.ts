@@ -1,9 +1,9 @@
 import type { NatsServer } from '@keelson/servers';
 import { beforeAll, describe, it } from 'vitest';
 import { clientsOf, patiently, recordingLog, useServers } from '../bus.fixture.ts';
+import { seal, unseal } from '../wire/envelope.ts';
 import { CallError } from './call-error.ts';
 import { failureCodec } from './call-failure.ts';
-import { seal, unseal } from '../wire/envelope.ts';
 import { checkGate, runPipeline } from './methods.ts';
 
 const servers = useServers();

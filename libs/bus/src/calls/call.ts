@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { untilAborted, within } from '@keelson/tasks';
 import { type Msg, NatsError } from 'nats';
 import type { CallTarget } from '../bus.ts';
+import { explain, type Session } from '../connection/session.ts';
+import { seal, unseal } from '../wire/envelope.ts';
+import { callSubject, replySubject, type ServiceRef } from '../wire/subjects.ts';
 import { CallError } from './call-error.ts';
 import { failureCodec } from './call-failure.ts';
-import { seal, unseal } from '../wire/envelope.ts';
 import type { Method } from './methods.ts';
-import { explain, type Session } from '../connection/session.ts';
-import { callSubject, replySubject, type ServiceRef } from '../wire/subjects.ts';
 
 export const CALL_TIMEOUT_MS = 10_000;
 

@@ -2,16 +2,16 @@ import { isNamespaceName } from '@keelson/kube';
 import { within } from '@keelson/tasks';
 import type { Msg } from 'nats';
 import type { Handler } from '../bus.ts';
+import type { BusLog } from '../connection/link.ts';
+import { explain, type Session } from '../connection/session.ts';
+import type { BusMetrics } from '../metrics.ts';
+import type { Codec } from '../wire/codec.ts';
+import { seal, unseal } from '../wire/envelope.ts';
+import { type CallRoute, callSubject, isReplyTo, parseCallSubject } from '../wire/subjects.ts';
 import { CallError } from './call-error.ts';
 import { failureCodec } from './call-failure.ts';
 import { CALL_TIMEOUT_MS } from './call.ts';
-import type { Codec } from '../wire/codec.ts';
-import { seal, unseal } from '../wire/envelope.ts';
-import type { BusLog } from '../connection/link.ts';
 import type { Method } from './methods.ts';
-import type { BusMetrics } from '../metrics.ts';
-import { explain, type Session } from '../connection/session.ts';
-import { type CallRoute, callSubject, isReplyTo, parseCallSubject } from '../wire/subjects.ts';
 
 interface Endpoint<Request, Response> {
   readonly cluster: string;

@@ -12,8 +12,8 @@ import {
   RELEASED_STREAM,
   useServers,
 } from '../bus.fixture.ts';
-import { seal } from '../wire/envelope.ts';
 import { checkGate, checkUpgrade } from '../calls/methods.ts';
+import { seal } from '../wire/envelope.ts';
 import { stateCodec } from '../wire/state.ts';
 
 const servers = useServers();

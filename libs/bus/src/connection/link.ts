@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import { type Backoff, backoffMs, untilAborted, within } from '@keelson/tasks';
 import { type BusOptions, connectionOptions } from './options.ts';
-import { explain, openSession, type Session } from './session.ts';
 import { pause } from './pause.ts';
+import { explain, openSession, type Session } from './session.ts';
 
 /** The part of a pino logger that the bus uses. */
 export type BusLog = Record<

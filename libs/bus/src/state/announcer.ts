@@ -1,22 +1,17 @@
 import { hash } from 'node:crypto';
-import { hostname } from 'node:os';
 import type { ObjectRef } from '@keelson/kube';
+import type { BusLog } from '../connection/link.ts';
+import { pause } from '../connection/pause.ts';
+import type { Session } from '../connection/session.ts';
+import type { BusMetrics } from '../metrics.ts';
+import { type ResourceState, stateCodec } from '../wire/state.ts';
+import { parseStateSubject, stateSubject } from '../wire/subjects.ts';
 import { Backlog } from './backlog.ts';
 import { Denials } from './denials.ts';
-import type { BusLog } from '../connection/link.ts';
-import type { BusMetrics } from '../metrics.ts';
+import { Heartbeats, type HeartbeatSender } from './heartbeats.ts';
 import { isDenied, publish } from './publisher.ts';
 import { catchUp, read } from './reader.ts';
-import type { Session } from '../connection/session.ts';
-import { heartbeatCodec, type ResourceState, stateCodec } from '../wire/state.ts';
 import { ensureStream, MAX_AGE_MS, STREAM } from './stream.ts';
-import {
-  heartbeatSubject,
-  parseStateSubject,
-  type ServiceRef,
-  stateSubject,
-} from '../wire/subjects.ts';
-import { pause } from '../connection/pause.ts';
 
 /** The resources to announce. It is asked at the moment of sending, so the newest state wins. */
 export interface StateSource {
@@ -28,10 +23,8 @@ export interface StateSource {
   isCurrent(): boolean;
 }
 
-export interface Speaker extends ServiceRef {
-  readonly version: string;
+export interface Speaker extends HeartbeatSender {
   readonly log: BusLog;
-  readonly heartbeatIntervalMs?: number | undefined;
   readonly repeatIntervalMs?: number | undefined;
 }
 
@@ -42,10 +35,8 @@ interface Held {
   readonly sequence: number;
 }
 
-const HEARTBEAT_INTERVAL_MS = 10_000;
 const REPEAT_INTERVAL_MS = MAX_AGE_MS / 3;
 const BEATS_PER_STREAM_CHECK = 6;
-const MAX_STALE_SUBJECTS = 100;
 const MAX_IN_FLIGHT = 64;
 // The rest after a send. A round trip costs more than the messages in it, so a burst shares few.
 const GATHER_MS = 100;
@@ -87,26 +78,19 @@ export class Announcer {
     const changed = (this.#changed = new Backlog());
     try {
       await this.#resynchronize(session);
-      const intervalMs = this.#speaker.heartbeatIntervalMs ?? HEARTBEAT_INTERVAL_MS;
-      let lastHeartbeat: number | undefined;
-      let heartbeatAtMs = 0;
-      let beats = 0;
-      for (;;) {
+      const heartbeats = new Heartbeats(session, this.#speaker);
+      for (let beats = 0; ;) {
         session.signal.throwIfAborted();
-        const isDue = performance.now() >= heartbeatAtMs;
-        if (isDue || this.#denials.isNews) {
-          lastHeartbeat = await this.#beat(session, intervalMs, lastHeartbeat);
-        }
-        if (isDue) {
-          heartbeatAtMs = performance.now() + intervalMs;
+        const isDue = heartbeats.msUntilDue <= 0;
+        if ((isDue || this.#denials.hasNews) && (await this.#beat(heartbeats)) && isDue) {
           if (++beats % BEATS_PER_STREAM_CHECK === 0) await this.#checkNothingWasDropped(session);
           for (const subject of [...this.#dueRepeats(), ...this.#denials.dueRetries()])
             changed.add(subject);
         }
         const sent = await this.#send(session, changed, this.#held);
         if (sent && changed.size < MAX_IN_FLIGHT) await pause(GATHER_MS, session.signal);
-        if (this.#denials.isNews) continue;
-        await changed.wait(Math.max(1, heartbeatAtMs - performance.now()), session.signal);
+        if (this.#denials.hasNews) continue;
+        await changed.wait(Math.max(1, heartbeats.msUntilDue), session.signal);
       }
     } finally {
       this.#changed = undefined;
@@ -197,24 +181,16 @@ export class Announcer {
     return true;
   }
 
-  async #beat(session: Session, intervalMs: number, last?: number): Promise<number | undefined> {
-    this.#denials.isNews = false;
-    if (!this.#source.isCurrent()) return last;
-    const stale = this.#denials.subjects('Stale');
-    const allStale = stale.length > MAX_STALE_SUBJECTS;
-    return publish(session, this.#speaker, {
-      subject: heartbeatSubject(this.#speaker),
-      codec: heartbeatCodec,
-      value: {
-        version: this.#speaker.version,
-        instance: hostname(),
-        intervalMs,
-        resources: this.#held.size + this.#denials.subjects('Missing').length,
-        staleSubjects: allStale ? [] : stale,
-        allStale,
-      },
-      after: last,
-    });
+  /** Vouches for the stream if the source is current, and says whether it was. */
+  async #beat(heartbeats: Heartbeats): Promise<boolean> {
+    this.#denials.hasNews = false;
+    if (!this.#source.isCurrent()) {
+      heartbeats.withhold();
+      return false;
+    }
+    const resources = this.#held.size + this.#denials.subjects('Missing').length;
+    await heartbeats.send(resources, this.#denials.subjects('Stale'));
+    return true;
   }
 
   #deletion(uid: string): ResourceState {

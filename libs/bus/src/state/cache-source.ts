@@ -1,9 +1,9 @@
 import type { Stored } from '@keelson/kube';
-import type { StateSource } from './announcer.ts';
 import type { AnnouncedCache, Describe } from '../bus.ts';
 import type { BusLog } from '../connection/link.ts';
 import { explain } from '../connection/session.ts';
 import type { Description } from '../wire/state.ts';
+import type { StateSource } from './announcer.ts';
 
 const PENDING: Description = { health: 'Progressing', reason: 'Pending', message: 'No status yet' };
 

@@ -12,7 +12,7 @@ export class Denials {
   readonly #effects = new Map<string, Effect>();
   #countWhenLogged = 0;
   /** Readers have yet to hear that a subject has turned stale, or is stale no longer. */
-  isNews = false;
+  hasNews = false;
 
   constructor(log: BusLog) {
     this.#log = log;
@@ -20,7 +20,7 @@ export class Denials {
 
   /** Notes how an attempt ended. Without an effect, the stream is right about the subject. */
   record(subject: string, effect?: Effect): void {
-    this.isNews ||= (this.#effects.get(subject) === 'Stale') !== (effect === 'Stale');
+    this.hasNews ||= (this.#effects.get(subject) === 'Stale') !== (effect === 'Stale');
     this.#effects.delete(subject);
     if (effect) this.#effects.set(subject, effect);
   }

@@ -1,8 +1,8 @@
-import type { BusEvent, HeartbeatEvent, StateEvent } from './events.ts';
-import { catchUp, read } from './reader.ts';
 import type { Session } from '../connection/session.ts';
 import type { ResourceRef } from '../wire/state.ts';
 import { heartbeatSubject, type ServiceRef, stateSubject } from '../wire/subjects.ts';
+import type { BusEvent, HeartbeatEvent, StateEvent } from './events.ts';
+import { catchUp, read } from './reader.ts';
 import { MAX_AGE_MS } from './stream.ts';
 
 const MISSED_HEARTBEATS = 3;

@@ -1,8 +1,8 @@
 import type { Follower, Observation } from '../bus.ts';
-import { Fleet } from './fleet.ts';
 import type { Link } from '../connection/link.ts';
 import type { BusMetrics } from '../metrics.ts';
 import type { ResourceRef } from '../wire/state.ts';
+import { Fleet } from './fleet.ts';
 import { ensureStream } from './stream.ts';
 
 const LIVENESS_CHECK_MS = 1000;

@@ -125,7 +125,8 @@ describe.concurrent("the stream's size", () => {
     let floods = 0;
     async function fillHalf() {
       const subject = () => `keelson.v1.loud.state.K.n.r${floods++}`;
-      for (const _ of [1, 2, 3]) await client.jetstream().publish(subject(), Buffer.alloc(200_000));
+      for (let count = 0; count < 3; count++)
+        await client.jetstream().publish(subject(), Buffer.alloc(200_000));
     }
     // The heartbeat between the halves outlives the state that came before them.
     const heartbeats = client.subscribe('keelson.v1.edge.service.*');

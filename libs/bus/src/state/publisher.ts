@@ -1,7 +1,7 @@
 import { NatsError } from 'nats';
+import type { Session } from '../connection/session.ts';
 import type { Codec } from '../wire/codec.ts';
 import { seal } from '../wire/envelope.ts';
-import type { Session } from '../connection/session.ts';
 import type { ServiceRef } from '../wire/subjects.ts';
 
 const WRONG_LAST_SEQUENCE = 10_071;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { AckPolicy, type ConsumerConfig, DeliverPolicy, millis, nanos } from 'nats';
-import { type BusEvent, decodeEvent } from './events.ts';
 import type { Session } from '../connection/session.ts';
+import { type BusEvent, decodeEvent } from './events.ts';
 import { STREAM } from './stream.ts';
 
 /** `Latest` is the last message of each subject. */

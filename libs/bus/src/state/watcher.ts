@@ -1,11 +1,11 @@
-import type { StateEvent } from './events.ts';
-import { Fleet } from './fleet.ts';
 import { type BusLog, Link } from '../connection/link.ts';
 import type { BusOptions } from '../connection/options.ts';
-import { read, type Start } from './reader.ts';
 import { explain, isStreamMissing, type Session } from '../connection/session.ts';
-import { STREAM } from './stream.ts';
 import { stateSubject } from '../wire/subjects.ts';
+import type { StateEvent } from './events.ts';
+import { Fleet } from './fleet.ts';
+import { read, type Start } from './reader.ts';
+import { STREAM } from './stream.ts';
 
 export type FleetView = Pick<Fleet, 'resources' | 'services' | 'isAlive' | 'isCurrent' | 'missing'>;
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { seal, unseal } from './envelope.ts';
 import { runPipeline } from '../calls/methods.ts';
+import { seal, unseal } from './envelope.ts';
 import { stateCodec } from './state.ts';
 
 const state = {

@@ -147,7 +147,7 @@ export const stateCodec: Codec<ResourceState> = {
         message,
       })),
       details: { ...state.details },
-      clusters: state.clusters.map(({ name = '', health, reason = '', message = '' }) => ({
+      clusters: state.clusters.map(({ name, health, reason, message }) => ({
         name,
         health: nameOf(healthCodes, health) ?? 'Unknown',
         reason,

@@ -68,7 +68,10 @@ describe('on the bus', () => {
       expect(await gate()).toMatchObject({ passed: false, reason: 'GitalyNotResponding' });
       await site.shows(SETTLED);
       site.checks((_, response) => response.writeHead(404).end());
-      expect(await gate()).toMatchObject({ passed: true, message: expect.stringContaining('404') });
+      expect(await gate()).toMatchObject({
+        passed: false,
+        message: expect.stringContaining('404'),
+      });
       site.checks(() => undefined);
       expect(await gate()).toMatchObject({ passed: false, reason: 'ProbeTimedOut' });
       expect(await gate('other')).toMatchObject({ passed: false, reason: 'NotFound' });
