@@ -2,7 +2,8 @@ import { ApiError } from '@keelson/kube';
 import { createContext, joinErrors, requeueWithError } from '@keelson/tasks';
 import { expect, it } from 'vitest';
 import { failureOf, reporterKey, reportOutcome } from './failure-report.ts';
-import { NotOursError, TerminalError } from './index.ts';
+import { NotOursError, setReadiness, TerminalError } from './index.ts';
+import { isExplained } from './status-reporter.ts';
 
 const refusal = (code, reason) =>
   new ApiError({ method: 'POST', subject: 'pods' }, code, { reason, message: `it is ${reason}` });
@@ -26,6 +27,25 @@ it.each([
   const failure = failureOf(error, failingForMs);
   expect(failure && `${failure.state} ${failure.reason}: ${failure.message}`).toBe(expected);
 });
+
+it.each([
+  ['Ready', 'Own', 2, 'Reconciling', false],
+  ['Ready', 'Own', 2, 'Stalled', false],
+  ['Reconciling', 'Own', 2, 'Reconciling', true],
+  ['Reconciling', 'Own', 1, 'Reconciling', false],
+  ['Reconciling', 'Own', 2, 'Stalled', false],
+  ['Stalled', 'Own', 2, 'Reconciling', true],
+  ['Stalled', 'Own', 2, 'Stalled', true],
+  ['Stalled', 'Own', 1, 'Stalled', false],
+  ['Stalled', 'ObjectNotOurs', 2, 'Stalled', false],
+])(
+  '%s for the reason %s, at generation %i of 2, explains a %s failure: %s',
+  (state, reason, observedGeneration, failing, expected) => {
+    const conditions = setReadiness([], { state, reason, message: '', observedGeneration });
+    const object = { metadata: { generation: 2 }, status: { conditions } };
+    expect(isExplained(object, { state: failing })).toBe(expected);
+  },
+);
 
 it('a terminal error whose report fails is no longer terminal alone, and so is tried again', async () => {
   const [context, terminal, lost] = [createContext(), new TerminalError('no'), new Error('lost')];

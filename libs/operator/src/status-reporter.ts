@@ -51,6 +51,7 @@ export class StatusReporter<T extends KubeObject> {
     const said = `${failure.reason} ${String(generation)}`;
     const isReady = isConditionTrue((latest as Reporting).status?.conditions, 'Ready');
     if (!isReady && this.#recent.get(uid) === said) return;
+    if (!this.#reportFailure && isExplained(latest, failure)) return;
     await (this.#reportFailure
       ? this.#reportFailure(latest, failure, context)
       : this.#write(latest, withFailure(latest, failure), context));
@@ -93,6 +94,14 @@ export class StatusReporter<T extends KubeObject> {
       context,
     );
   }
+}
+
+/** Whether the operator has said as much in its own words, which are more exact than ours. */
+export function isExplained({ metadata, status }: Reporting, { state }: Failure): boolean {
+  const own = findCondition(status?.conditions, state === 'Stalled' ? 'Stalled' : 'Ready');
+  if (!own || FAILURE_REASONS.some((reason) => reason === own.reason)) return false;
+  const isCurrent = (own.observedGeneration ?? metadata.generation) === metadata.generation;
+  return isCurrent && (own.status === 'True') === (state === 'Stalled');
 }
 
 function withFailure({ metadata, status }: Reporting, failure: Failure): Reporting['status'] {
