@@ -16,9 +16,10 @@ const boundaries = (forTests) => [
       { sourceTag: 'type:lib', onlyDependOnLibsWithTags: ['type:lib', ...forTests] },
       { sourceTag: 'standalone', onlyDependOnLibsWithTags: [] },
       { sourceTag: 'type:servers', onlyDependOnLibsWithTags: [] },
+      { sourceTag: 'type:testing', onlyDependOnLibsWithTags: ['type:lib', 'type:servers'] },
       ...['type:tool', 'type:e2e'].map((sourceTag) => ({
         sourceTag,
-        onlyDependOnLibsWithTags: ['type:lib', 'type:servers', 'type:tool'],
+        onlyDependOnLibsWithTags: ['type:lib', 'type:servers', 'type:testing', 'type:tool'],
       })),
     ],
   },
@@ -80,7 +81,7 @@ export default defineConfig(
     files: tests,
     extends: [typescript.configs.recommended],
     rules: {
-      '@nx/enforce-module-boundaries': boundaries(['type:servers']),
+      '@nx/enforce-module-boundaries': boundaries(['type:servers', 'type:testing']),
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },

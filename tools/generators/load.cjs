@@ -1,2 +1,4 @@
 // Nx cannot load TypeScript by itself on Node 20.
-module.exports = require('tsx/cjs/api').require('./src/operation.ts', __filename);
+const load = (file) => require('tsx/cjs/api').require(file, __filename).default;
+
+module.exports = { operator: load('./src/operator.ts'), operation: load('./src/operation.ts') };

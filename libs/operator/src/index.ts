@@ -8,7 +8,7 @@ export { applyTask, createTask, deleteTask } from './object-tasks.ts';
 export type { BackgroundJob, Events, Operator } from './operator.ts';
 export { controllerKey, NotOursError } from './ownership.ts';
 export * from './readiness.ts';
-export { runOperator } from './run-operator.ts';
+export { prepareOperator, runOperator } from './run-operator.ts';
 export { type GaugeSample, objectGauges, scrapedGauge } from './scraped-gauge.ts';
 export { TerminalError } from './terminal-error.ts';
 export * from './trigger.ts';

@@ -37,7 +37,7 @@ export async function runOperator<F extends Flags>(
   const stop = stopSignal();
   let manager: Manager | undefined;
   try {
-    manager = await prepare(definition, process.argv.slice(2), process.env);
+    manager = await prepareOperator(definition, process.argv.slice(2), process.env);
   } catch (error) {
     process.stderr.write(`${definition.name}: ${asError(error).message.replace(/\s+/g, ' ')}\n`);
     process.exit(error instanceof UsageError ? 2 : 1);
@@ -51,7 +51,8 @@ export async function runOperator<F extends Flags>(
   }
 }
 
-async function prepare<F extends Flags>(
+/** Sets an operator up without running it. Gives nothing if the arguments only asked for help. */
+export async function prepareOperator<F extends Flags>(
   definition: OperatorDefinition<F>,
   args: string[],
   env: NodeJS.ProcessEnv,

@@ -1,4 +1,5 @@
-import { History, type Subject, scenarios, startStage } from '@keelson/replays';
+import { scenarios, startStage, type Subject } from '@keelson/replays';
+import { History } from '@keelson/testing';
 import { measureIn } from './benchmark.ts';
 import { rounded } from './figure.ts';
 
@@ -19,7 +20,7 @@ export async function play(subject: Subject): Promise<() => Promise<void>> {
   const script = await subject.prepare(history, {});
   history.stop();
   await script.play();
-  return () => script.cleanUp();
+  return async () => script.cleanUp?.();
 }
 
 export async function perService(

@@ -1,5 +1,6 @@
-import { type Sandbox, type SandboxOptions, builtService, startSandbox } from '@keelson/sandbox';
+import { builtService } from '@keelson/sandbox';
 import { messageOf } from '@keelson/servers';
+import { type Sandbox, type SandboxOptions, startSandbox } from '@keelson/testing';
 import type { Figure } from './figure.ts';
 
 export interface Settings {

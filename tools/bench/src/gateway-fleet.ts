@@ -2,12 +2,12 @@ import { Certificate, Issuer } from '@keelson/api-cert-manager';
 import { Gateway } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
 import { findCondition, type Stored, timestamp } from '@keelson/kube';
-import { ISSUER_FILE, gatewayFor, pathOf, policyFor } from '@keelson/replays';
-import type { SandboxCluster, Service } from '@keelson/sandbox';
+import { gatewayFor, ISSUER_FILE, policyFor } from '@keelson/replays';
 import { certManagerCrds, gatewayApiCrds } from '@keelson/sandbox/stand-ins/cert-manager';
-import pMap from 'p-map';
+import { pathOf, type SandboxCluster, type Service } from '@keelson/testing';
 import { built, numbered } from './benchmark.ts';
 import { Observer, timeUntil } from './observer.ts';
+import pMap from 'p-map';
 
 const gatewayCluster = { crds: [certManagerCrds, gatewayApiCrds] };
 export const gatewayClusters = { small: gatewayCluster, large: gatewayCluster };

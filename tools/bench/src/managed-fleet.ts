@@ -8,12 +8,12 @@ import {
   ManifestWork,
 } from '@keelson/api-ocm';
 import { type Kind, type ObjectMeta, timestamp } from '@keelson/kube';
-import type { SandboxCluster, Service } from '@keelson/sandbox';
 import { ocmHubCrds } from '@keelson/sandbox/stand-ins/ocm';
-import pMap from 'p-map';
+import type { SandboxCluster, Service } from '@keelson/testing';
 import { built, numbered } from './benchmark.ts';
 import { Observer } from './observer.ts';
 import { untilIdle } from './usage.ts';
+import pMap from 'p-map';
 
 export const hubCluster = { hub: { crds: [ocmHubCrds] } };
 

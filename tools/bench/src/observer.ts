@@ -1,8 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Kind, KubeObject, Stored } from '@keelson/kube';
-import { pathOf } from '@keelson/replays';
-import type { SandboxCluster } from '@keelson/sandbox';
-import { RawApi, type WatchEvent, eventually, follow } from '@keelson/servers';
+import { eventually, follow, RawApi, type WatchEvent } from '@keelson/servers';
+import { pathOf, type SandboxCluster } from '@keelson/testing';
 
 export const METADATA_ONLY = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
 const TIMEOUT_MS = 30 * 60_000;

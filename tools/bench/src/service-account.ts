@@ -1,5 +1,5 @@
-import type { SandboxCluster, Service } from '@keelson/sandbox';
 import { RawApi } from '@keelson/servers';
+import type { SandboxCluster, Service } from '@keelson/testing';
 
 /** A floor's client. It has the service's own identity, and so pays for the same authorization. */
 export async function serviceAccountApi(

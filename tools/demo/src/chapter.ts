@@ -1,6 +1,6 @@
 import { SOURCE_LABEL } from '@keelson/api-keelson';
 import { findCondition, type StatusCondition } from '@keelson/kube';
-import type { SandboxCluster } from '@keelson/sandbox';
+import type { SandboxCluster } from '@keelson/testing';
 import { type Fleet, PLATFORM } from './fleet.ts';
 
 /** Tells one step, in a line made from what a server holds. */

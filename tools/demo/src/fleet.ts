@@ -1,13 +1,4 @@
-import {
-  builtService,
-  installRemoteSide,
-  mergeValues,
-  type Sandbox,
-  type SandboxCluster,
-  type Service,
-  startSandbox,
-  type Values,
-} from '@keelson/sandbox';
+import { builtService, installRemoteSide, crdSet } from '@keelson/sandbox';
 import {
   certManagerCrds,
   type CertManager,
@@ -25,6 +16,14 @@ import {
 } from '@keelson/sandbox/stand-ins/ocm';
 import { startTekton, tektonCrds, type Tekton } from '@keelson/sandbox/stand-ins/tekton';
 import type { NatsOptions } from '@keelson/servers';
+import {
+  mergeValues,
+  type Sandbox,
+  type SandboxCluster,
+  type Service,
+  startSandbox,
+  type Values,
+} from '@keelson/testing';
 
 /** The namespace on the hub that holds bundles and requests. */
 export const PLATFORM = 'platform';
@@ -62,13 +61,15 @@ export interface Fleet {
 type Run = (cluster: SandboxCluster, chart: string, values?: Values) => Promise<void>;
 
 export async function startFleet(options: FleetOptions = {}): Promise<Fleet> {
-  const edge = { crds: [ocmAgentCrds, gatewayApiCrds, certManagerCrds, { upstream: 'kuadrant' }] };
+  const edge = {
+    crds: [ocmAgentCrds, gatewayApiCrds, certManagerCrds, crdSet({ upstream: 'kuadrant' })],
+  };
   const sandbox = await startSandbox({
     directory: options.directory,
     nats: options.nats ?? true,
     clusters: {
-      hub: { crds: [ocmHubCrds, { upstream: 'konflux/internalrequests.yaml' }] },
-      private: { crds: [tektonCrds, { upstream: 'konflux/internalservicesconfigs.yaml' }] },
+      hub: { crds: [ocmHubCrds, crdSet({ upstream: 'konflux/internalrequests.yaml' })] },
+      private: { crds: [tektonCrds, crdSet({ upstream: 'konflux/internalservicesconfigs.yaml' })] },
       'edge-1': edge,
       'edge-2': edge,
     },

@@ -1,11 +1,8 @@
+import { faultNames, forReplay, nameOf, record, sweep } from '@keelson/testing';
 import { afterAll, beforeAll, it } from 'vitest';
-import { faultNames } from './faults.ts';
-import { forReplay, record } from './replay.ts';
 import { scenarios } from './scenarios/index.ts';
 import { workBundles } from './scenarios/work-bundles.ts';
 import { startStage } from './stage.ts';
-import { sweep } from './sweep.ts';
-import { nameOf } from './write-log.ts';
 
 // Not through `console`, whose lines some reporters drop when the test passes.
 const print = (line) => process.stdout.write(`${line}\n`);
@@ -35,9 +32,9 @@ it.concurrent.for(scenarios.map(({ service }) => service))(
     async function takeFaults(stage) {
       const subject = stage.subjects.find(({ scenario }) => scenario.service === service);
       if (!subject) return;
-      const clean = await record(stage, subject);
+      const clean = await record(subject);
       for (const fault of dueFaults) {
-        const { passed, missed, failures } = await sweep(stage, subject, clean, fault);
+        const { passed, missed, failures } = await sweep(subject, clean, fault);
         const title = `${service}, ${fault} a write`;
         counts[service] = (counts[service] ?? 0) + passed;
         print(`${title}: ${passed} passed, of ${clean.writes.length} writes in the clean run`);

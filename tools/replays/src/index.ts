@@ -1,13 +1,11 @@
-export { History } from './history.ts';
-export { pathOf } from './paths.ts';
 export { releaseFile } from './scenarios/gitlab-releases.ts';
 export { scenarios } from './scenarios/index.ts';
 export {
-  REQUEST_NAMESPACE,
-  SERVICE_NAMESPACE,
   installRequestController,
+  REQUEST_NAMESPACE,
   requestFor,
   requestNameOf,
+  SERVICE_NAMESPACE,
 } from './scenarios/internal-requests.ts';
-export { ISSUER_FILE, gatewayFor, policyFor } from './scenarios/tls-policies.ts';
-export { type Subject, startStage } from './stage.ts';
+export { gatewayFor, ISSUER_FILE, policyFor } from './scenarios/tls-policies.ts';
+export { startStage, type Subject } from './stage.ts';

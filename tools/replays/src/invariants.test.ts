@@ -1,5 +1,5 @@
+import { History } from '@keelson/testing';
 import { describe, expect, it } from 'vitest';
-import { History } from './history.ts';
 import { gitlabReleases } from './scenarios/gitlab-releases.ts';
 import { internalRequests } from './scenarios/internal-requests.ts';
 import { gatewayFor, policyFor, tlsPolicies } from './scenarios/tls-policies.ts';

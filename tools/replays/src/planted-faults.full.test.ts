@@ -2,10 +2,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { builtService } from '@keelson/sandbox';
+import { faultNames, forReplay, record, replay } from '@keelson/testing';
 import { transformSync } from 'esbuild';
 import { expect, it, onTestFinished } from 'vitest';
-import { faultNames } from './faults.ts';
-import { forReplay, record, replay } from './replay.ts';
 import { internalRequests } from './scenarios/internal-requests.ts';
 import { workBundles } from './scenarios/work-bundles.ts';
 import { startStage } from './stage.ts';
@@ -26,8 +25,8 @@ async function stageMutant(scenario, code, replacement) {
   return { stage, subject: stage.subjects[0] };
 }
 
-async function replayAt(write, { stage, subject }, clean) {
-  for (const fault of faultNames) await replay(stage, subject, clean, { fault, write });
+async function replayAt(write, { subject }, clean) {
+  for (const fault of faultNames) await replay(subject, clean, { fault, write });
 }
 
 it('random run names pass a clean run, and are caught by a replay', async () => {
@@ -36,7 +35,7 @@ it('random run names pass a clean run, and are caught by a replay', async () => 
     /(?<=`internalrequest-\$\{\w+\()request\d*\.metadata\.uid/g,
     'String(Math.random())',
   );
-  const clean = await record(mutant.stage, mutant.subject);
+  const clean = await record(mutant.subject);
   const creation = { action: 'create pipelineruns', nth: 1 };
   await expect(replayAt(creation, mutant, clean)).rejects.toThrow(
     '"no pipeline runs twice" is broken',
@@ -47,7 +46,7 @@ it('a move that does not wait for its destination is caught', async () => {
   const mutant = await stageMutant(workBundles, /!moving\d*\.every\(/g, 'false && $&');
   // The two works race on the cluster, so even a run with no fault may lose the object.
   const replayAll = async () => {
-    const clean = await record(mutant.stage, mutant.subject);
+    const clean = await record(mutant.subject);
     for (const write of clean.writes) {
       if (write.action.endsWith('manifestworks')) await replayAt(write, mutant, clean);
     }

@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
+import { faultNames, forReplay, record, replay } from '@keelson/testing';
 import { afterAll, beforeAll, it } from 'vitest';
-import { faultNames } from './faults.ts';
-import { forReplay, record, replay } from './replay.ts';
 import { scenarios } from './scenarios/index.ts';
 import { startStage } from './stage.ts';
 
@@ -17,7 +16,7 @@ it.concurrent.for(scenarios.map(({ service }, index) => [service, index]))(
   { timeout: 600_000 },
   async ([service, index], { expect }) => {
     const subject = stage.subjects[index];
-    const clean = await record(stage, subject);
+    const clean = await record(subject);
     const count = replaysOf(service);
     const [faults] = fc.sample(
       fc.shuffledSubarray(faultNames, { minLength: count, maxLength: count }),
@@ -30,7 +29,7 @@ it.concurrent.for(scenarios.map(({ service }, index) => [service, index]))(
 
     const met = [];
     for (const [turn, fault] of faults.entries()) {
-      met.push(await replay(stage, subject, clean, { fault, write: writes[turn] }));
+      met.push(await replay(subject, clean, { fault, write: writes[turn] }));
     }
     expect(met).toContain(true);
   },

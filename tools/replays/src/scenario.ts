@@ -1,7 +1,4 @@
-import type { KubeObject } from '@keelson/kube';
-import type { CrdSet, Identity, InstallOptions, Sandbox, Service } from '@keelson/sandbox';
-import type { WaitOptions } from '@keelson/servers';
-import type { History, Invariant } from './history.ts';
+import type { Crds, InstallOptions, Invariant, Sandbox, Subject } from '@keelson/testing';
 
 export type ClusterName = 'hub' | 'edge';
 
@@ -14,7 +11,7 @@ export type Installation = Required<Pick<InstallOptions, 'chart' | 'bundle' | 'v
 export interface Scenario {
   /** Also the name of its app and its chart. */
   readonly service: string;
-  readonly crds: Partial<Record<ClusterName, readonly CrdSet[]>>;
+  readonly crds: Partial<Record<ClusterName, readonly Crds[]>>;
   /** The clusters that need Kubernetes' own controllers. */
   readonly controllers: readonly ClusterName[];
   readonly invariants: readonly Invariant[];
@@ -24,20 +21,4 @@ export interface Scenario {
   setUp(sandbox: Sandbox<ClusterName>, installation: Installation): Promise<SetUp>;
 }
 
-export interface SetUp {
-  readonly service: Service;
-  /** Its way into a second cluster. */
-  readonly remoteIdentity?: Identity;
-  /** Gets ready for one run, and tells `history` what the invariants need to see. */
-  prepare(history: History, wait: WaitOptions): Promise<Script>;
-}
-
-export interface Script {
-  /**
-   * Acts as a user would, waiting for the service after each step. `recovered` resolves once any
-   * fault so far is over: await it before lifting an obstacle that a restarted service should meet.
-   */
-  play(recovered?: () => Promise<unknown>): Promise<void>;
-  endState(): Promise<KubeObject[]>;
-  cleanUp(): Promise<void>;
-}
+export type SetUp = Pick<Subject, 'service' | 'remoteIdentity' | 'prepare'>;

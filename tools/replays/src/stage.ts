@@ -1,8 +1,9 @@
-import { type Sandbox, builtService, startSandbox } from '@keelson/sandbox';
-import type { ClusterName, Installation, Scenario, SetUp } from './scenario.ts';
+import { builtService } from '@keelson/sandbox';
+import { type Sandbox, startSandbox, type Subject as ReplaySubject } from '@keelson/testing';
+import type { ClusterName, Installation, Scenario } from './scenario.ts';
 
 /** A scenario whose service is running. */
-export type Subject = SetUp & { readonly scenario: Scenario };
+export type Subject = ReplaySubject & { readonly scenario: Scenario };
 
 export interface Stage {
   readonly sandbox: Sandbox<ClusterName>;
@@ -24,6 +25,9 @@ export async function startStage(
     const subjects = await Promise.all(
       scenarios.map(async (scenario) => ({
         scenario,
+        sandbox,
+        invariants: scenario.invariants,
+        varying: scenario.varying,
         ...(await scenario.setUp(sandbox, {
           ...builtService(scenario.service),
           values: {},

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { CustomResourceDefinition } from '@keelson/api-schema';
 import { groupOf, type Kind, resourceName } from '@keelson/kube';
 import type { CrdSource } from '@keelson/servers';
+import type { Crds } from '@keelson/testing';
 import { isReal, projectOf, type RealFile, realPath } from './real/folder.ts';
 
 const configured = process.env.KEELSON_UPSTREAM_DIR;
@@ -11,7 +12,7 @@ const configured = process.env.KEELSON_UPSTREAM_DIR;
 export const upstreamDir = configured ? resolve(configured) : undefined;
 
 /** Another project's CRDs. */
-export interface CrdSet {
+interface CrdSet {
   /** The manifests whose CRDs are installed when that project's real programs run. */
   readonly real?: RealFile | readonly RealFile[];
   /** The real ones: a folder or file under `crds/` in the upstream folder. */
@@ -20,7 +21,10 @@ export interface CrdSet {
   readonly small?: readonly object[];
 }
 
-export function sourcesOf({ real = [], upstream, small = [] }: CrdSet): readonly CrdSource[] {
+/** The truest of a project's CRDs that are at hand, chosen when a cluster starts. */
+export const crdSet = (set: CrdSet): Crds & CrdSet => Object.assign(() => sourcesOf(set), set);
+
+function sourcesOf({ real = [], upstream, small = [] }: CrdSet): readonly CrdSource[] {
   const files = [real].flat().filter((file) => isReal(projectOf(file)));
   if (files.length > 0) return files.map(realPath);
   if (!upstreamDir || !upstream) return small;

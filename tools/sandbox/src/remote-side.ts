@@ -1,7 +1,5 @@
-import type { SandboxCluster } from './cluster.ts';
-import type { Identity } from './identity.ts';
+import type { Identity, SandboxCluster, Values } from '@keelson/testing';
 import { builtService } from './paths.ts';
-import type { Values } from './service/release.ts';
 
 const CONTROLLER = 'internalrequest-controller';
 

@@ -1,8 +1,8 @@
 import { ConfigMap, Namespace, Secret } from '@keelson/api-core';
 import { Client, loadConnection } from '@keelson/kube';
+import { type Sandbox, type SandboxCluster, type Service, startSandbox } from '@keelson/testing';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { writeEchoService } from './echo-service.fixture.ts';
-import { type Sandbox, type SandboxCluster, type Service, startSandbox } from './index.ts';
 
 let sandbox: Sandbox<'hub'>;
 let hub: SandboxCluster;

@@ -1,6 +1,5 @@
 import { ManifestWork } from '@keelson/api-ocm';
-import { pathOf } from '@keelson/replays';
-import pMap from 'p-map';
+import { pathOf } from '@keelson/testing';
 import { type Benchmark, scaled, withSandbox } from '../benchmark.ts';
 import { atLeast } from '../figure.ts';
 import { hubCluster, setUpManagedFleet } from '../managed-fleet.ts';
@@ -8,6 +7,7 @@ import { METADATA_ONLY, timeUntil } from '../observer.ts';
 import { bestConcurrency, cpuBeside, interleave, typical } from '../rounds.ts';
 import { serviceAccountApi } from '../service-account.ts';
 import { type Cost, costOf, untilIdle } from '../usage.ts';
+import pMap from 'p-map';
 
 export const bundleFanOut: Benchmark = (settings) =>
   withSandbox({ clusters: hubCluster }, async ({ clusters: { hub } }) => {

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Subject } from '@keelson/replays';
-import type { Replica } from '@keelson/sandbox';
+import type { Replica } from '@keelson/testing';
 import { type PerService, perService, play, withAllServices } from '../all-services.ts';
 import { type Benchmark, scaled } from '../benchmark.ts';
-import { type Figure, atMost, median, rounded } from '../figure.ts';
+import { atMost, type Figure, median, rounded } from '../figure.ts';
 import { memoryMiB } from '../usage.ts';
 
 const READINGS = 200;

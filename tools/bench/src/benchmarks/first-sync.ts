@@ -2,20 +2,20 @@ import { Certificate } from '@keelson/api-cert-manager';
 import { Gateway } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
 import { type Stored, timestamp } from '@keelson/kube';
-import { pathOf } from '@keelson/replays';
 import type { RawApi } from '@keelson/servers';
-import pMap from 'p-map';
+import { pathOf } from '@keelson/testing';
 import { type Benchmark, counted, scaled, withSandbox } from '../benchmark.ts';
 import { atLeast, atMost } from '../figure.ts';
 import {
   AFFECTED,
+  gatewayClusters,
   type GatewayFleet,
   NAMESPACE,
-  gatewayClusters,
   setUpGateways,
 } from '../gateway-fleet.ts';
 import { bestConcurrency, interleave, typical } from '../rounds.ts';
 import { serviceAccountApi } from '../service-account.ts';
+import pMap from 'p-map';
 
 const condition = (type: string, status: string, reason: string): object => ({
   type,

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Gateway } from '@keelson/api-gateway';
-import { pathOf } from '@keelson/replays';
+import { pathOf } from '@keelson/testing';
 import { type Benchmark, counted, scaled, withSandbox } from '../benchmark.ts';
 import { atMost, median } from '../figure.ts';
-import { type GatewayFleet, NAMESPACE, gatewayClusters, setUpGateways } from '../gateway-fleet.ts';
+import { gatewayClusters, type GatewayFleet, NAMESPACE, setUpGateways } from '../gateway-fleet.ts';
 import { timeUntil } from '../observer.ts';
 import { interleave, typical } from '../rounds.ts';
 import { cpuMs, untilIdle } from '../usage.ts';

@@ -2,15 +2,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { GitLab } from '@keelson/api-gitlab';
 import { Pod } from '@keelson/api-workloads';
 import { isConditionTrue, type Stored } from '@keelson/kube';
-import { pathOf, releaseFile } from '@keelson/replays';
-import type { SandboxCluster } from '@keelson/sandbox';
+import { releaseFile } from '@keelson/replays';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
-import pMap from 'p-map';
+import { pathOf, type SandboxCluster } from '@keelson/testing';
 import { type Benchmark, built, numbered, scaled, withSandbox } from '../benchmark.ts';
 import { atMost, median } from '../figure.ts';
 import { Observer, timeUntil } from '../observer.ts';
 import { interleave, typical } from '../rounds.ts';
+import pMap from 'p-map';
 
 const FAILURES_PER_ROUND = 20;
 /** Lets the workload controllers finish with one failure before the next. */

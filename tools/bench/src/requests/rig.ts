@@ -3,15 +3,14 @@ import { InternalRequest, phaseOf } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
 import { timestamp } from '@keelson/kube';
 import {
-  REQUEST_NAMESPACE,
-  SERVICE_NAMESPACE,
   installRequestController,
-  pathOf,
+  REQUEST_NAMESPACE,
   requestFor,
+  SERVICE_NAMESPACE,
 } from '@keelson/replays';
-import type { Sandbox, SandboxCluster, Service } from '@keelson/sandbox';
 import { tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
-import { type Supervised, freePort } from '@keelson/servers';
+import { freePort, type Supervised } from '@keelson/servers';
+import { pathOf, type Sandbox, type SandboxCluster, type Service } from '@keelson/testing';
 import { built } from '../benchmark.ts';
 import { Observer } from '../observer.ts';
 import { untilIdle } from '../usage.ts';

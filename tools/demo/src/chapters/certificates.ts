@@ -1,7 +1,7 @@
 import { Certificate } from '@keelson/api-cert-manager';
 import { Gateway } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
-import type { SandboxCluster } from '@keelson/sandbox';
+import type { SandboxCluster } from '@keelson/testing';
 import { type Chapter, conditionOf } from '../chapter.ts';
 
 const FILES = ['00-namespace', 'issuer', 'gateway', 'policy'];

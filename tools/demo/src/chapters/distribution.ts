@@ -2,7 +2,7 @@ import { ConfigMap } from '@keelson/api-core';
 import { WorkBundle } from '@keelson/api-keelson';
 import { ManifestWork } from '@keelson/api-ocm';
 import { keyOf } from '@keelson/kube';
-import type { SandboxCluster } from '@keelson/sandbox';
+import type { SandboxCluster } from '@keelson/testing';
 import { type Chapter, conditionOf, mustHold, putSource } from '../chapter.ts';
 import { PLATFORM } from '../fleet.ts';
 

@@ -1,7 +1,6 @@
 import { GitLab } from '@keelson/api-gitlab';
 import { checkGate } from '@keelson/bus';
-import { connectPeer } from '@keelson/sandbox';
-import { statesIn } from '@keelson/sandbox/testing';
+import { connectPeer, statesIn } from '@keelson/testing';
 import { describe, it, onTestFinished } from 'vitest';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
 import { announcePolicy } from './policy.fixture.ts';

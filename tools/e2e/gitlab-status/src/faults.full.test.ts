@@ -1,5 +1,5 @@
-import { connectPeer } from '@keelson/sandbox';
 import { refuse } from '@keelson/servers';
+import { connectPeer } from '@keelson/testing';
 import { expect, it } from 'vitest';
 import { gitlab, release } from './manifests.fixture.ts';
 import { announcePolicy } from './policy.fixture.ts';

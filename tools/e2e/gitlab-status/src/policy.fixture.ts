@@ -1,4 +1,4 @@
-import { connectPeer } from '@keelson/sandbox';
+import { connectPeer } from '@keelson/testing';
 
 /** Plays tls-controller on a cluster, with one policy. */
 export async function announcePolicy(world, cluster, metadata) {

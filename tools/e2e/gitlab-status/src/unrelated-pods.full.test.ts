@@ -1,9 +1,10 @@
 import { GitLab } from '@keelson/api-gitlab';
 import { Pod } from '@keelson/api-workloads';
-import { builtService, startSandbox } from '@keelson/sandbox';
-import pMap from 'p-map';
+import { builtService } from '@keelson/sandbox';
+import { startSandbox } from '@keelson/testing';
 import { expect, it, onTestFinished } from 'vitest';
 import { gitlab } from './manifests.fixture.ts';
+import pMap from 'p-map';
 
 const POD_COUNT = 5000;
 const MIB = 1024 * 1024;

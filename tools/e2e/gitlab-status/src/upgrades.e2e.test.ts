@@ -1,6 +1,6 @@
 import { Deployment, Job } from '@keelson/api-workloads';
 import { checkUpgrade } from '@keelson/bus';
-import { connectPeer } from '@keelson/sandbox';
+import { connectPeer } from '@keelson/testing';
 import { describe, it } from 'vitest';
 import { gitlab, migrations, release, sidekiq, webservice } from './manifests.fixture.ts';
 import { conditionOf, FAST_PROBE, SETTLED, TOKEN_NAMESPACE, useWorld } from './world.fixture.ts';

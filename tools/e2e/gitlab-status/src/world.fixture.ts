@@ -2,7 +2,7 @@ import { GitLab } from '@keelson/api-gitlab';
 import { builtService } from '@keelson/sandbox';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
-import { sharedSandbox } from '@keelson/sandbox/testing';
+import { sharedSandbox } from '@keelson/testing/vitest';
 import { afterAll, expect } from 'vitest';
 
 export const FAST_PROBE = { probe: { interval: '1s' } };

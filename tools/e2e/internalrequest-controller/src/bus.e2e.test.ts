@@ -1,7 +1,6 @@
 import { InternalRequest } from '@keelson/api-konflux';
 import { runPipeline } from '@keelson/bus';
-import { connectPeer } from '@keelson/sandbox';
-import { statesIn } from '@keelson/sandbox/testing';
+import { connectPeer, statesIn } from '@keelson/testing';
 import { describe, expect, it } from 'vitest';
 import { git, held, soon, useWorld } from './world.fixture.ts';
 

@@ -1,6 +1,6 @@
-import { startSandbox } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
 import { blocksOf, openTerminal, readPage } from '@keelson/sandbox/testing';
+import { startSandbox } from '@keelson/testing';
 import { expect, it } from 'vitest';
 import { RELEASE, SERVICE_NAMESPACE } from './world.fixture.ts';
 

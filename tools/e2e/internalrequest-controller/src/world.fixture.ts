@@ -1,9 +1,9 @@
 import { InternalRequest, InternalServicesConfig, isCompleted } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
 import { keyOf, refOf } from '@keelson/kube';
-import { builtService, installRemoteSide } from '@keelson/sandbox';
+import { builtService, installRemoteSide, crdSet } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
-import { sharedSandbox } from '@keelson/sandbox/testing';
+import { sharedSandbox } from '@keelson/testing/vitest';
 import { vi } from 'vitest';
 
 export const RELEASE = builtService('internalrequest-controller');
@@ -69,8 +69,8 @@ export function clientOf(remote, local, tekton) {
 }
 
 const clusters = {
-  hub: { crds: [{ upstream: 'konflux/internalrequests.yaml' }] },
-  local: { crds: [tektonCrds, { upstream: 'konflux/internalservicesconfigs.yaml' }] },
+  hub: { crds: [crdSet({ upstream: 'konflux/internalrequests.yaml' })] },
+  local: { crds: [tektonCrds, crdSet({ upstream: 'konflux/internalservicesconfigs.yaml' })] },
 };
 
 /**

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { GitLab } from '@keelson/api-gitlab';
 import { WorkBundle } from '@keelson/api-keelson';
 import { ManifestWork } from '@keelson/api-ocm';
-import { builtService, startSandbox, upstreamDir } from '@keelson/sandbox';
 import { putSource } from '@keelson/demo';
+import { builtService, upstreamDir } from '@keelson/sandbox';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
 import { ocmAgentCrds, ocmHubCrds, startOcm } from '@keelson/sandbox/stand-ins/ocm';
+import { startSandbox } from '@keelson/testing';
 import { expect, it, onTestFinished } from 'vitest';
 import { bundle, gitlab } from './story.fixture.ts';
 

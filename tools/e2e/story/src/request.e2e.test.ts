@@ -1,6 +1,7 @@
 import { InternalRequest } from '@keelson/api-konflux';
-import { builtService, startSandbox } from '@keelson/sandbox';
+import { builtService, crdSet } from '@keelson/sandbox';
 import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
+import { startSandbox } from '@keelson/testing';
 import { afterAll, beforeAll, describe, it } from 'vitest';
 import { keelson } from './story.fixture.ts';
 
@@ -11,7 +12,7 @@ let sandbox, cluster, tekton;
 beforeAll(async () => {
   sandbox = await startSandbox({
     nats: true,
-    clusters: { private: { crds: [tektonCrds, { upstream: 'konflux' }] } },
+    clusters: { private: { crds: [tektonCrds, crdSet({ upstream: 'konflux' })] } },
   });
   cluster = sandbox.clusters.private;
   tekton = await startTekton(cluster);

@@ -2,8 +2,8 @@ import { GitLab } from '@keelson/api-gitlab';
 import { WorkBundle } from '@keelson/api-keelson';
 import { TLSPolicy } from '@keelson/api-kuadrant';
 import { checkGate } from '@keelson/bus';
-import { connectPeer } from '@keelson/sandbox';
 import { startUpgrade, upgrade, versionGivenTo } from '@keelson/demo';
+import { connectPeer } from '@keelson/testing';
 import { beforeAll, expect, it } from 'vitest';
 import { bundle, gitlab, silently, useFleetBeforeUpgrade } from './story.fixture.ts';
 

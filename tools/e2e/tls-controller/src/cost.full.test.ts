@@ -1,11 +1,12 @@
+import { crdSet } from '@keelson/sandbox';
 import { Certificate, ClusterIssuer } from '@keelson/api-cert-manager';
 import { TLSPolicy } from '@keelson/api-kuadrant';
-import { startSandbox } from '@keelson/sandbox';
 import { certManagerCrds, gatewayApiCrds } from '@keelson/sandbox/stand-ins/cert-manager';
-import pMap from 'p-map';
+import { startSandbox } from '@keelson/testing';
 import { expect, it, onTestFinished } from 'vitest';
 import { condition, gateway, https, issuer, policy, using } from './objects.fixture.ts';
 import { idle, RELEASE } from './world.fixture.ts';
+import pMap from 'p-map';
 
 const namespace = 'default';
 const LONG = { timeoutMs: 600_000, intervalMs: 1000 };
@@ -15,7 +16,7 @@ const LONG = { timeoutMs: 600_000, intervalMs: 1000 };
  * ClusterIssuer. Nothing plays cert-manager, so that the edit is the only event.
  */
 async function costsOfOneEdit(...counts) {
-  const crds = [{ upstream: 'kuadrant' }, gatewayApiCrds, certManagerCrds];
+  const crds = [crdSet({ upstream: 'kuadrant' }), gatewayApiCrds, certManagerCrds];
   const sandbox = await startSandbox({ clusters: { edge: { crds } }, audit: false });
   onTestFinished(() => sandbox.stop());
   const cluster = sandbox.clusters.edge;

@@ -2,13 +2,13 @@ import { Lease } from '@keelson/api-core';
 import { Gateway } from '@keelson/api-gateway';
 import { KeelsonTLSPolicy, TLSPolicy } from '@keelson/api-kuadrant';
 import { checkGate } from '@keelson/bus';
-import { connectPeer } from '@keelson/sandbox';
 import {
   certManagerCrds,
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
 import { blocksOf, openTerminal, readPage } from '@keelson/sandbox/testing';
+import { connectPeer } from '@keelson/testing';
 import { expect, it } from 'vitest';
 import { gateway, https, issuer, policy, using } from './objects.fixture.ts';
 import { idle, RELEASE, useCluster } from './world.fixture.ts';

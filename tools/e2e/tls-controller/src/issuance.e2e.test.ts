@@ -4,7 +4,7 @@ import { Secret } from '@keelson/api-core';
 import { Gateway } from '@keelson/api-gateway';
 import { KeelsonTLSPolicy } from '@keelson/api-kuadrant';
 import { secretFor } from '@keelson/sandbox/stand-ins/cert-manager';
-import { statesIn } from '@keelson/sandbox/testing';
+import { statesIn } from '@keelson/testing';
 import { describe, expect, it } from 'vitest';
 import { mutateCertificates } from './mutation.fixture.ts';
 import { certificate, gateway, https, issuer, policy, using } from './objects.fixture.ts';

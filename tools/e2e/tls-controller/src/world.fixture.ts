@@ -2,13 +2,14 @@ import { Certificate } from '@keelson/api-cert-manager';
 import { TLSPolicy } from '@keelson/api-kuadrant';
 import { checkGate } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
-import { builtService, connectPeer } from '@keelson/sandbox';
+import { builtService, crdSet } from '@keelson/sandbox';
 import {
   certManagerCrds,
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
-import { sharedSandbox, useSandbox } from '@keelson/sandbox/testing';
+import { connectPeer } from '@keelson/testing';
+import { sharedSandbox, useSandbox } from '@keelson/testing/vitest';
 import { expect } from 'vitest';
 import { gateway, https, issuer, policy } from './objects.fixture.ts';
 
@@ -27,7 +28,7 @@ export function useCluster({ crds = [], nats = false }, setUp = async () => {}) 
   });
 }
 
-const crds = [{ upstream: 'kuadrant' }, gatewayApiCrds, certManagerCrds];
+const crds = [crdSet({ upstream: 'kuadrant' }), gatewayApiCrds, certManagerCrds];
 
 /** The controller behind the fault proxy, with cert-manager and the garbage collector. */
 export const useWorld = sharedSandbox(

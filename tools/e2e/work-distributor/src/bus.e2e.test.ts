@@ -1,7 +1,6 @@
 import { WorkBundle } from '@keelson/api-keelson';
 import { CallError, checkGate, checkUpgrade, runPipeline } from '@keelson/bus';
-import { connectPeer } from '@keelson/sandbox';
-import { statesIn } from '@keelson/sandbox/testing';
+import { connectPeer, statesIn } from '@keelson/testing';
 import { describe, expect, it } from 'vitest';
 import { configMap, oneAtATime } from './manifests.fixture.ts';
 import { messageOf, statesOf, tenant } from './tenant.fixture.ts';

@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { builtService } from '@keelson/sandbox';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
 import { allowAgent, ocmHubCrds, startOcm } from '@keelson/sandbox/stand-ins/ocm';
-import { sharedSandbox, useSandbox } from '@keelson/sandbox/testing';
+import { sharedSandbox, useSandbox } from '@keelson/testing/vitest';
 import { aroundEach } from 'vitest';
 import { Cactus, cactusCrds } from './manifests.fixture.ts';
 

@@ -1,18 +1,13 @@
 import { GitLab } from '@keelson/api-gitlab';
+import { TLSPolicy } from '@keelson/api-kuadrant';
 import { Deployment } from '@keelson/api-workloads';
-import {
-  builtService,
-  type SandboxCluster,
-  type Service,
-  smallCrd,
-  startSandbox,
-} from '@keelson/sandbox';
+import { builtService, smallCrd } from '@keelson/sandbox';
 import { readPage } from '@keelson/sandbox/testing';
+import { type SandboxCluster, type Service, startSandbox } from '@keelson/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { serviceCharts } from './chart-files.ts';
 import { chartPath, everything, tableKeys } from './helm.fixture.ts';
 import { Crd, crdsOf, neighbours, refusalsOf } from './releases.fixture.ts';
-import { TLSPolicy } from '@keelson/api-kuadrant';
 
 const namespace = 'restricted';
 const charts = serviceCharts();

@@ -23,13 +23,11 @@ export const Crd = kind(
 
 /** The kinds that the services drive, and those of the Prometheus Operator. Never upstream's. */
 export const neighbours = [tektonCrds, certManagerCrds, gatewayApiCrds, ocmHubCrds]
-  .map(({ small }) => ({ small }))
-  .concat({
-    small: [
-      smallCrd(kind('monitoring.coreos.com/v1', 'PodMonitor', 'podmonitors')),
-      smallCrd(kind('monitoring.coreos.com/v1', 'PrometheusRule', 'prometheusrules')),
-    ],
-  });
+  .flatMap(({ small }) => small)
+  .concat(
+    smallCrd(kind('monitoring.coreos.com/v1', 'PodMonitor', 'podmonitors')),
+    smallCrd(kind('monitoring.coreos.com/v1', 'PrometheusRule', 'prometheusrules')),
+  );
 
 export async function crdsOf(chart) {
   return [...(await generatedFiles(chart))]

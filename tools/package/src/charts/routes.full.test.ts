@@ -1,9 +1,10 @@
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { Deployment } from '@keelson/api-workloads';
-import { builtService, fromRoot, type Sandbox, startSandbox } from '@keelson/sandbox';
+import { builtService, fromRoot } from '@keelson/sandbox';
 import { blocksOf, readPage, sectionOf } from '@keelson/sandbox/testing';
 import { run } from '@keelson/servers';
+import { type Sandbox, startSandbox } from '@keelson/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { serviceCharts } from './chart-files.ts';
 import { everything } from './helm.fixture.ts';

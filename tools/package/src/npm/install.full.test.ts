@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { blocksOf, sectionOf } from '@keelson/sandbox/testing';
 import { run, Servers } from '@keelson/servers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { scratchFolder, services, workspace } from '../workspace.fixture.ts';
@@ -11,6 +12,7 @@ const guide = readFileSync(join(workspace, 'docs/writing-an-operator.md'), 'utf8
 const folder = scratchFolder();
 const quiet = ['--metrics-bind-address=0', '--health-probe-bind-address=0'];
 const npm = (cwd, ...args) => run('npm', args, { cwd, timeoutMs: 600_000 });
+const strict = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
 let servers, plane;
 
 beforeAll(async () => {
@@ -42,7 +44,7 @@ describe.each([
   beforeAll(async () => {
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
-    const tools = ['tsx', 'typescript', '@types/node'].map(
+    const tools = ['tsx', 'typescript', '@types/node', 'esbuild', 'vitest'].map(
       (name) => `${name}@${devDependencies[name]}`,
     );
     await npm(cwd, 'install', await specifier(), `zod@${dependencies.zod}`, ...tools);
@@ -68,7 +70,6 @@ describe.each([
     );
     writeFileSync(join(cwd, 'all.ts'), imports.join(''));
     writeFileSync(join(cwd, 'greeter.ts'), /```ts\n(.*?)```/s.exec(guide)[1]);
-    const strict = ['--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
     await run(bin('tsc'), [...strict, 'all.ts', 'greeter.ts'], { cwd });
     await run(bin('tsx'), ['all.ts'], { cwd });
 
@@ -87,4 +88,26 @@ describe.each([
     expect(card.data.text).toBe(`Hello, ${source}`);
     await child.stop();
   });
+
+  it.runIf(source === 'tarball')(
+    "the guide's chart and tests work, and the kit stays out of the bundle",
+    async () => {
+      writeFileSync(join(cwd, 'greeter.ts'), blocksOf(guide, 'ts')[0]);
+      await run('sh', ['-euc', blocksOf(sectionOf(guide, 'Deploying'), 'sh')[0]], { cwd });
+      const bundle = readFileSync(join(cwd, 'dist/main.mjs'), 'utf8');
+      expect([bundle.includes('CardWritten'), bundle.includes('--etcd-servers')]).toEqual([
+        true,
+        false,
+      ]);
+
+      writeFileSync(join(cwd, 'greeter.test.ts'), blocksOf(sectionOf(guide, 'Testing'), 'ts')[0]);
+      await run(bin('tsc'), [...strict, '--skipLibCheck', 'greeter.test.ts'], { cwd });
+      const report = await run(bin('vitest'), ['run'], {
+        cwd,
+        env: { NO_COLOR: '1' },
+        timeoutMs: 800_000,
+      });
+      expect(report).toContain('3 passed');
+    },
+  );
 });

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 
@@ -22,7 +23,7 @@ async function buildCode(): Promise<void> {
     ),
     outbase: 'libs',
     outdir: 'dist/libs',
-    external: Object.keys(dependencies),
+    external: [...Object.keys(dependencies), 'vitest'],
     plugins: [kubeconfigOnly],
     bundle: true,
     splitting: true,
@@ -49,9 +50,12 @@ function buildTypes(): void {
   for (const name of readdirSync('dist/types', { recursive: true, encoding: 'utf8' })) {
     if (!name.endsWith('.d.ts')) continue;
     const file = `dist/types/${name}`;
-    const published = readFileSync(file, 'utf8')
-      .replaceAll('@keelson/api-', 'keelson/apis/')
-      .replaceAll('@keelson/', 'keelson/');
+    // By path, because not every project has an entry in the package.
+    const root = relative(dirname(file), 'dist/types');
+    const published = readFileSync(file, 'utf8').replace(
+      /@keelson\/([\w-]+)/g,
+      (_, project: string) => `${root}/${project.replace(/^api-/, 'apis/')}/src/index.ts`,
+    );
     writeFileSync(file, published);
   }
 }

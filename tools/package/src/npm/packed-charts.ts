@@ -8,11 +8,7 @@ import { create } from 'tar';
  */
 export async function packCharts(directory: string): Promise<void> {
   for (const name of readdirSync('helm')) {
-    const chart = load(readFileSync(`helm/${name}/Chart.yaml`, 'utf8')) as {
-      version: string;
-      type?: string;
-    };
-    if (chart.type === 'library') continue;
+    const chart = load(readFileSync(`helm/${name}/Chart.yaml`, 'utf8')) as { version: string };
     const file = `${directory}/${name}-${chart.version}.tgz`;
     await create({ file, cwd: 'helm', gzip: true, follow: true, portable: true }, [name]);
   }

@@ -3,8 +3,7 @@ import { Deployment, Job, Pod, StatefulSet } from '@keelson/api-workloads';
 import { isConditionTrue } from '@keelson/kube';
 import { startGitLabHealth } from '@keelson/sandbox/stand-ins/gitlab-health';
 import { startKubelet } from '@keelson/sandbox/stand-ins/kubelet';
-import { invariant } from '../history.ts';
-import { pathOf } from '../paths.ts';
+import { invariant, pathOf } from '@keelson/testing';
 import type { Scenario } from '../scenario.ts';
 
 export const releaseFile = (version: string): string =>

@@ -6,16 +6,17 @@ import {
 } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
 import type { KubeObject } from '@keelson/kube';
+import { installRemoteSide } from '@keelson/sandbox';
+import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
 import {
   type Identity,
   type InstallOptions,
+  invariant,
+  pathOf,
   type SandboxCluster,
   type Service,
-  installRemoteSide,
-} from '@keelson/sandbox';
-import { startTekton, tektonCrds } from '@keelson/sandbox/stand-ins/tekton';
-import { type World, invariant } from '../history.ts';
-import { pathOf } from '../paths.ts';
+  type World,
+} from '@keelson/testing';
 import type { Scenario } from '../scenario.ts';
 
 // These two are what the example configuration allows.

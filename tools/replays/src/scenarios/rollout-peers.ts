@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { ConfigMap } from '@keelson/api-core';
 import { GitLab } from '@keelson/api-gitlab';
-import { type Bus, type Health, checkGate, runPipeline } from '@keelson/bus';
+import { type Bus, checkGate, type Health, runPipeline } from '@keelson/bus';
 import { type Stored, timestamp } from '@keelson/kube';
-import { type SandboxCluster, connectPeer } from '@keelson/sandbox';
+import { connectPeer, type SandboxCluster } from '@keelson/testing';
 
 export const PREFLIGHT_CLUSTER = 'private';
 /** While a ConfigMap of this name is in the gate's namespace on the hub, every gate fails. */

@@ -8,8 +8,7 @@ import {
   gatewayApiCrds,
   startCertManager,
 } from '@keelson/sandbox/stand-ins/cert-manager';
-import { type World, invariant } from '../history.ts';
-import { pathOf } from '../paths.ts';
+import { invariant, pathOf, type World } from '@keelson/testing';
 import type { Scenario } from '../scenario.ts';
 
 /** A Gateway with a TLS listener for each name, whose Secret is `<gateway>-<listener>-tls`. */

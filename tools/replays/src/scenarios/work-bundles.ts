@@ -3,11 +3,10 @@ import { WorkBundle } from '@keelson/api-keelson';
 import { ManifestWork } from '@keelson/api-ocm';
 import { isConditionTrue, type KubeObject } from '@keelson/kube';
 import { ocmAgentCrds, ocmHubCrds, startOcm } from '@keelson/sandbox/stand-ins/ocm';
-import { type World, invariant } from '../history.ts';
-import { pathOf } from '../paths.ts';
+import { invariant, pathOf, type World } from '@keelson/testing';
 import type { Scenario } from '../scenario.ts';
 import { requestSpec } from './internal-requests.ts';
-import { CLOSED_GATE, PREFLIGHT_CLUSTER, configMap, startRolloutPeers } from './rollout-peers.ts';
+import { CLOSED_GATE, configMap, PREFLIGHT_CLUSTER, startRolloutPeers } from './rollout-peers.ts';
 
 const namespace = 'rollouts';
 const clusters = ['edge-1', 'edge-2'] as const;

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { freePort, run } from '@keelson/servers';
-import type { SandboxCluster } from '../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 
 interface Repository {
   /** What its URL begins with, and what follows. */

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { KubeObject } from '@keelson/kube';
+import type { SandboxCluster } from '@keelson/testing';
 import { loadAll } from 'js-yaml';
-import type { SandboxCluster } from '../cluster.ts';
 import { type RealFile, realPath } from './folder.ts';
 
 // A `CrdSet` installs the CRDs, a local process takes a Deployment's place, and `routeWebhooks`

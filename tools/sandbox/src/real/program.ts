@@ -2,8 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Supervised } from '@keelson/servers';
-import type { SandboxCluster } from '../cluster.ts';
-import type { Identity } from '../identity.ts';
+import type { Identity, SandboxCluster } from '@keelson/testing';
 import { type RealFile, realPath } from './folder.ts';
 
 export interface ProgramOptions {

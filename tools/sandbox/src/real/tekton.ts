@@ -1,7 +1,7 @@
 import { PipelineRun } from '@keelson/api-tekton';
 import { freePort } from '@keelson/servers';
+import type { SandboxCluster } from '@keelson/testing';
 import { dump } from 'js-yaml';
-import type { SandboxCluster } from '../cluster.ts';
 import type { TektonBackEnd } from '../stand-ins/tekton/back-end.ts';
 import { CATALOG, manifestOf, pathOf, PIPELINES } from '../stand-ins/tekton/catalog.ts';
 import { playTaskPods } from '../stand-ins/tekton/task-pods.ts';

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Kind, KubeObject } from '@keelson/kube';
 import { freePort } from '@keelson/servers';
-import type { SandboxCluster } from '../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 
 interface ClientConfig {
   service?: { namespace: string; name: string; port?: number };

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { groupOf, type Kind, type KubeObject } from '@keelson/kube';
 import { messageOf } from '@keelson/servers';
-import type { SandboxCluster } from '../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 
 export interface AdmissionRequest<T> {
   readonly uid: string;

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { run } from '@keelson/servers';
+import type { Sandbox } from '@keelson/testing';
 import { fromRoot } from '../paths.ts';
-import type { Sandbox } from '../sandbox.ts';
 import { commandPath } from '../shell.ts';
 
 interface Terminal {

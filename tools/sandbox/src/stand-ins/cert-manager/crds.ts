@@ -7,7 +7,7 @@ import {
   ListenerSet,
   ReferenceGrant,
 } from '@keelson/api-gateway';
-import { openObject, smallCrd, type CrdSet } from '../../crds.ts';
+import { openObject, smallCrd, crdSet } from '../../crds.ts';
 
 const text = { type: 'string' };
 
@@ -22,7 +22,7 @@ const printerColumns = [
   { name: 'Ready', type: 'string', jsonPath: '.status.conditions[?(@.type=="Ready")].status' },
 ];
 
-export const certManagerCrds: CrdSet = {
+export const certManagerCrds = crdSet({
   real: 'cert-manager/manifests/cert-manager.yaml',
   upstream: 'cert-manager',
   small: [
@@ -36,9 +36,9 @@ export const certManagerCrds: CrdSet = {
     smallCrd(Issuer, { printerColumns }),
     smallCrd(ClusterIssuer, { printerColumns }),
   ],
-};
+});
 
-export const gatewayApiCrds: CrdSet = {
+export const gatewayApiCrds = crdSet({
   upstream: 'gateway-api',
   small: [
     smallCrd(GatewayClass),
@@ -48,4 +48,4 @@ export const gatewayApiCrds: CrdSet = {
     smallCrd(HTTPRoute, { spec: routeSpec }),
     smallCrd(GRPCRoute, { spec: routeSpec }),
   ],
-};
+});

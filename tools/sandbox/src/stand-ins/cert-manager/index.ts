@@ -1,9 +1,8 @@
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { isReal } from '../../real/index.ts';
-import { Issuances, type CertManager } from './issuances.ts';
+import { type CertManager, Issuances } from './issuances.ts';
 import { startReal } from './real.ts';
 import { startStandIn } from './stand-in.ts';
-
 export { certManagerCrds, gatewayApiCrds } from './crds.ts';
 export type { CertManager } from './issuances.ts';
 export { secretFor } from './secret.ts';

@@ -1,13 +1,13 @@
 import {
   CERT_MANAGER_GROUP,
-  ClusterIssuer,
-  Issuer,
   type Certificate,
   type CertManagerCondition,
+  ClusterIssuer,
+  Issuer,
 } from '@keelson/api-cert-manager';
 import { Secret } from '@keelson/api-core';
-import { findCondition, isConditionTrue, patchStatus, timestamp, type Stored } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import { findCondition, isConditionTrue, patchStatus, type Stored, timestamp } from '@keelson/kube';
+import type { SandboxCluster } from '@keelson/testing';
 import { RETRY_MS } from './issuances.ts';
 
 export type Finding = Pick<CertManagerCondition, 'type' | 'status' | 'reason' | 'message'>;

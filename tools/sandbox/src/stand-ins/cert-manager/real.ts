@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { Certificate, Issuer, type CertManagerCondition } from '@keelson/api-cert-manager';
+import { Certificate, type CertManagerCondition, Issuer } from '@keelson/api-cert-manager';
 import {
   controllerOf,
   findCondition,
-  patchStatus,
-  timestamp,
   type Kind,
   type NamespacedObject,
+  patchStatus,
   type Stored,
+  timestamp,
 } from '@keelson/kube';
 import { freePort } from '@keelson/servers';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { installManifests, RealProgram, routeWebhooks } from '../../real/index.ts';
-import { FAILURE, RETRY_MS, type Issuances } from './issuances.ts';
+import { FAILURE, type Issuances, RETRY_MS } from './issuances.ts';
 
 interface CertificateRequest extends NamespacedObject {
   status?: { conditions?: CertManagerCondition[]; failureTime?: string };

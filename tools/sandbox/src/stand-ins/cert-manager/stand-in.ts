@@ -1,16 +1,15 @@
 import {
   Certificate,
+  type CertificateSpec,
   ClusterIssuer,
   Issuer,
-  type CertificateSpec,
 } from '@keelson/api-cert-manager';
 import { Secret } from '@keelson/api-core';
-import { findCondition, jsonEqual, patchStatus, timestamp, type Stored } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
-import type { Loop } from '../../loop.ts';
-import { lifeOf, needForIssuance, writerOf, type Need } from './issuance.ts';
-import { FAILURE, RETRY_MS, type Issuances } from './issuances.ts';
-import { signerOf, stamped, verifyIssuer, type Finding } from './issuers.ts';
+import { findCondition, jsonEqual, patchStatus, type Stored, timestamp } from '@keelson/kube';
+import type { Loop, SandboxCluster } from '@keelson/testing';
+import { lifeOf, type Need, needForIssuance, writerOf } from './issuance.ts';
+import { FAILURE, type Issuances, RETRY_MS } from './issuances.ts';
+import { type Finding, signerOf, stamped, verifyIssuer } from './issuers.ts';
 import { MANAGED_SECRET_LABEL, secretFor } from './secret.ts';
 
 const RENEWING: Need = { reason: 'Renewing', message: 'The time for renewal has come' };

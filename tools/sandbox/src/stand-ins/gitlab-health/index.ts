@@ -1,7 +1,7 @@
 import { createServer, type RequestListener } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { Pod } from '@keelson/api-workloads';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import type { PodApplication } from '../kubelet/index.ts';
 import { ADMIN_TOKEN, adminAnswer, type Instance } from './admin-api.ts';
 import { backendsOf } from './backends.ts';

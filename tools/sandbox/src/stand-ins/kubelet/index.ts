@@ -1,6 +1,6 @@
 import { Pod } from '@keelson/api-workloads';
 import { type Kind, matchesSelector, timestamp } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { POD_STATES, type PodState, podStatus } from './pod-status.ts';
 
 export type { PodState };

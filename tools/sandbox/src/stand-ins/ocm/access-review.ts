@@ -1,4 +1,4 @@
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 
 export interface AccessQuestion {
   user: string;

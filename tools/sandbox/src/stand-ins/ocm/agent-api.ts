@@ -1,5 +1,5 @@
 import type { ManifestWork } from '@keelson/api-ocm';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 
 export interface AgentOptions {
   /** Share the API server with other managed clusters, each under its own prefix of namespaces. */

@@ -7,7 +7,7 @@ import {
   Placement,
   PlacementDecision,
 } from '@keelson/api-ocm';
-import { type CrdSet, openObject, smallCrd } from '../../crds.ts';
+import { crdSet, openObject, smallCrd } from '../../crds.ts';
 
 const object = (properties: object, ...required: string[]): object => ({
   ...openObject,
@@ -59,14 +59,14 @@ const workSpec = object({
 
 const appliedWorks = smallCrd(AppliedManifestWork);
 
-export const ocmAgentCrds: CrdSet = {
+export const ocmAgentCrds = crdSet({
   real: 'ocm/manifests/klusterlet.yaml',
   upstream: 'ocm/appliedmanifestworks.yaml',
   small: [appliedWorks],
-};
+});
 
 /** Includes the agent's, so that a hub can also back managed clusters. */
-export const ocmHubCrds: CrdSet = {
+export const ocmHubCrds = crdSet({
   real: ['ocm/manifests/hub.yaml', 'ocm/manifests/klusterlet.yaml'],
   upstream: 'ocm',
   small: [
@@ -80,4 +80,4 @@ export const ocmHubCrds: CrdSet = {
       PlacementDecision,
     ].map((kind) => smallCrd(kind)),
   ],
-};
+});

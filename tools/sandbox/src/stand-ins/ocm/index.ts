@@ -1,7 +1,7 @@
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { isReal } from '../../real/folder.ts';
-import { StandInAgent } from './agent/work-agent.ts';
 import type { AgentOptions, WorkAgent } from './agent-api.ts';
+import { StandInAgent } from './agent/work-agent.ts';
 import { startPlacement } from './placement.ts';
 import { startRealAgent } from './real/agent.ts';
 import { startRealHub } from './real/hub.ts';
@@ -14,9 +14,9 @@ import {
 } from './registration.ts';
 import { installKlusterlet } from './rights.ts';
 import { startWebhook } from './webhook.ts';
-
 export { ocmAgentCrds, ocmHubCrds } from './crds.ts';
 export { allowAgent } from './rights.ts';
+
 export type { WorkAgent };
 
 export interface Ocm {

@@ -9,7 +9,7 @@ import {
   PlacementDecision,
 } from '@keelson/api-ocm';
 import { isConditionTrue, setCondition, type Stored, updateStatus } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { chunks, decide, type DecisionGroup } from './selection.ts';
 
 const CLUSTERS_PER_DECISION = 100;

@@ -13,7 +13,7 @@ import {
   timestamp,
   updateStatus,
 } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 
 const AVAILABLE = 'ManagedClusterConditionAvailable';
 const TAINT_FOR = {

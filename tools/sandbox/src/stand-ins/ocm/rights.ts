@@ -1,5 +1,5 @@
 import { groupOf, type Kind, type KubeObject, resourceName } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { isReal } from '../../real/folder.ts';
 import { installManifests } from '../../real/manifests.ts';
 import { isAllowed, userOf } from './access-review.ts';

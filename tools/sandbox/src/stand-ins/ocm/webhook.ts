@@ -1,7 +1,7 @@
 import { type Manifest, ManifestWork } from '@keelson/api-ocm';
 import { jsonEqual } from '@keelson/kube';
+import type { SandboxCluster } from '@keelson/testing';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import type { SandboxCluster } from '../../cluster.ts';
 import { type AdmissionRequest, serveWebhook } from '../admission.ts';
 import { isAllowed, userOf } from './access-review.ts';
 

@@ -1,6 +1,6 @@
 import { PipelineRun } from '@keelson/api-tekton';
 import { keyOf, type Stored, timestamp } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import type { TektonBackEnd } from './back-end.ts';
 import { Execution } from './execution.ts';
 import { isDone } from './validation.ts';

@@ -6,7 +6,7 @@ import {
   TaskRun,
 } from '@keelson/api-tekton';
 import { keyOf, type Kind, type Stored, timestamp } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { resolve } from './resolution.ts';
 import { type Script, scriptOf } from './script.ts';
 

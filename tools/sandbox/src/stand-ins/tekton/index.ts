@@ -1,7 +1,7 @@
 import { PipelineRun, TaskRun } from '@keelson/api-tekton';
 import type { Stored } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
-import { type CrdSet, smallCrd } from '../../crds.ts';
+import type { SandboxCluster } from '@keelson/testing';
+import { crdSet, smallCrd } from '../../crds.ts';
 import { isReal } from '../../real/index.ts';
 import { startRealTekton } from '../../real/tekton.ts';
 import type { TektonBackEnd } from './back-end.ts';
@@ -13,11 +13,11 @@ const printerColumns = [
   { name: 'Reason', type: 'string', jsonPath: `${SUCCEEDED}.reason` } as const,
 ];
 
-export const tektonCrds: CrdSet = {
+export const tektonCrds = crdSet({
   real: 'tekton/manifests/release.yaml',
   upstream: 'tekton',
   small: [smallCrd(PipelineRun, { printerColumns }), smallCrd(TaskRun, { printerColumns })],
-};
+});
 
 export interface Tekton extends TektonBackEnd {
   readonly real: boolean;

@@ -1,6 +1,6 @@
 import { Pod, type PodStatus } from '@keelson/api-workloads';
 import { keyOf, type ObjectRef, timestamp } from '@keelson/kube';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { podStatus } from '../kubelet/pod-status.ts';
 import { PIPELINES } from './catalog.ts';
 import { type Script, scriptOf } from './script.ts';

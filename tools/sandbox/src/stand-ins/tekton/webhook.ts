@@ -1,5 +1,5 @@
 import { PipelineRun } from '@keelson/api-tekton';
-import type { SandboxCluster } from '../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { serveWebhook } from '../admission.ts';
 import { objectionsTo } from './validation.ts';
 

@@ -1,7 +1,7 @@
 import type { Manifest, ResourceIdentifier } from '@keelson/api-ocm';
 import type { ObjectRef, OwnerReference, Stored } from '@keelson/kube';
 import { ApiFailure, messageOf, RawApi } from '@keelson/servers';
-import type { SandboxCluster } from '../../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { AGENT_ACCOUNT } from '../rights.ts';
 
 /** Where an object is, in the words of the hub. */

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import type { ManifestWork } from '@keelson/api-ocm';
-import type { SandboxCluster } from '../../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import type { WorkFilter } from '../agent-api.ts';
 import { renameNamespaces } from './rename-namespaces.ts';
 

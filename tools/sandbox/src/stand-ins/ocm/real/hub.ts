@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { freePort } from '@keelson/servers';
-import type { SandboxCluster } from '../../../cluster.ts';
+import type { SandboxCluster } from '@keelson/testing';
 import { installManifests } from '../../../real/manifests.ts';
 import { RealProgram } from '../../../real/program.ts';
 import { routeWebhooks } from '../../../real/webhooks.ts';

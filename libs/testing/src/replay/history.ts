@@ -1,6 +1,6 @@
 import type { Kind, KubeObject, Stored } from '@keelson/kube';
-import type { SandboxCluster } from '@keelson/sandbox';
 import { follow } from '@keelson/servers';
+import type { SandboxCluster } from '../cluster.ts';
 import { pathOf } from './paths.ts';
 
 export interface Change<T extends KubeObject = KubeObject> {

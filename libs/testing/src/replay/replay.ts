@@ -11,8 +11,7 @@ import {
 import { comparable } from './end-state.ts';
 import { type FaultName, type Levers, faults } from './faults.ts';
 import { History } from './history.ts';
-import type { Script } from './scenario.ts';
-import type { Stage, Subject } from './stage.ts';
+import type { Script, Subject } from './subject.ts';
 import { type Write, WriteLog, nameOf } from './write-log.ts';
 
 const STEP_TIMEOUT_MS = 60_000;
@@ -42,10 +41,10 @@ class Trial {
   readonly #writeLog = new WriteLog();
   readonly #signal: AbortSignal;
 
-  constructor({ sandbox }: Stage, subject: Subject) {
+  constructor(subject: Subject) {
     this.#subject = subject;
     this.#proxies = [subject.service.proxy, subject.remoteIdentity?.proxy ?? []].flat();
-    this.#signal = AbortSignal.any([this.#doomed.signal, sandbox.watchdog.signal]);
+    this.#signal = AbortSignal.any([this.#doomed.signal, subject.sandbox.watchdog.signal]);
   }
 
   async run(injection?: Injection, expected?: Recording): Promise<Recording> {
@@ -56,7 +55,7 @@ class Trial {
       for (const step of undo) step();
       this.#history.stop();
       await this.#recovered();
-      await script.cleanUp();
+      await script.cleanUp?.();
       await this.#quiet();
     };
 
@@ -77,7 +76,7 @@ class Trial {
 
   /** Throws unless the fault is over, the service has seen all that it kept back, and all is well. */
   async #atRest(script: Script, expected: Recording | undefined): Promise<Recording> {
-    const { varying, invariants } = this.#subject.scenario;
+    const { varying = [], invariants = [] } = this.#subject;
     await this.#recovered();
     const activity = (): number => this.#requestCount + this.#recoveries.length;
     const before = activity();
@@ -90,10 +89,10 @@ class Trial {
   }
 
   #report(injection: Injection | undefined, cause: unknown): string {
-    const { scenario, service } = this.#subject;
+    const { service } = this.#subject;
     const trouble = injection ? `${injection.fault} ${nameOf(injection.write)}` : 'with no fault';
     return [
-      `${scenario.service}, ${trouble}`,
+      `${service.release.name}, ${trouble}`,
       messageOf(cause),
       'Its writes:',
       this.#writeLog.toString(),
@@ -133,7 +132,7 @@ class Trial {
   #watchInvariants(): () => void {
     let earlier: string[] = [];
     const timer = setInterval(() => {
-      const violations = this.#history.violations(this.#subject.scenario.invariants);
+      const violations = this.#history.violations(this.#subject.invariants ?? []);
       const lasting = violations.filter((violation) => earlier.includes(violation));
       if (lasting.length > 0) this.#doomed.abort(new Error(lasting.join('\n')));
       earlier = violations;
@@ -155,8 +154,8 @@ class Trial {
 }
 
 /** Plays the scenario with no fault. */
-export function record(stage: Stage, subject: Subject): Promise<Recording> {
-  return new Trial(stage, subject).run();
+export function record(subject: Subject): Promise<Recording> {
+  return new Trial(subject).run();
 }
 
 /**
@@ -164,12 +163,11 @@ export function record(stage: Stage, subject: Subject): Promise<Recording> {
  * run's end state. Returns false if this run never made that write, and so never met the fault.
  */
 export async function replay(
-  stage: Stage,
   subject: Subject,
   clean: Recording,
   injection: Injection,
 ): Promise<boolean> {
-  const { writes } = await new Trial(stage, subject).run(injection, clean);
+  const { writes } = await new Trial(subject).run(injection, clean);
   return writes.some((write) => isDeepStrictEqual(write, injection.write));
 }
 

@@ -1,7 +1,7 @@
 import { messageOf } from '@keelson/servers';
-import type { FaultName } from './faults.ts';
-import { type Recording, replay } from './replay.ts';
-import type { Stage, Subject } from './stage.ts';
+import { type FaultName, faultNames } from './faults.ts';
+import { record, type Recording, replay } from './replay.ts';
+import type { Subject } from './subject.ts';
 import type { Write } from './write-log.ts';
 
 /** A failure may take minutes, and by then the next ones say little that is new. */
@@ -16,17 +16,12 @@ export interface Sweep {
 }
 
 /** Replays one fault at every write of the clean run. */
-export async function sweep(
-  stage: Stage,
-  subject: Subject,
-  clean: Recording,
-  fault: FaultName,
-): Promise<Sweep> {
+export async function sweep(subject: Subject, clean: Recording, fault: FaultName): Promise<Sweep> {
   const result: Sweep = { passed: 0, missed: [], failures: [] };
   const due = [...clean.writes];
   for (const write of due) {
     try {
-      if (await replay(stage, subject, clean, { fault, write })) {
+      if (await replay(subject, clean, { fault, write })) {
         result.passed++;
         // A replay may merge fewer status writes than the clean run did, and so have more.
         const isLast = write === due.findLast(({ action }) => action === write.action);
@@ -39,4 +34,25 @@ export async function sweep(
     }
   }
   return result;
+}
+
+/**
+ * Plays the subject's script cleanly, and then once for each fault at each write. Returns how many
+ * replays passed, and throws with the first fault that left another end state or broke an invariant.
+ */
+export async function replayEveryWrite(
+  subject: Subject,
+  faults: readonly FaultName[] = faultNames,
+): Promise<number> {
+  const clean = await record(subject);
+  if (clean.writes.length === 0) {
+    throw new Error('The script made the service write nothing: have `play` wait for its work.');
+  }
+  let total = 0;
+  for (const fault of faults) {
+    const { passed, failures } = await sweep(subject, clean, fault);
+    if (failures.length > 0) throw new Error(failures.join('\n\n'));
+    total += passed;
+  }
+  return total;
 }

@@ -1,6 +1,9 @@
 import { afterAll, beforeAll, beforeEach, test } from 'vitest';
-import type { SandboxCluster } from '../cluster.ts';
-import { type Sandbox, type SandboxOptions, startSandbox } from '../sandbox.ts';
+import type { SandboxCluster } from './cluster.ts';
+import { type Sandbox, type SandboxOptions, startSandbox } from './sandbox.ts';
+
+/** The first start may have to download the programs. */
+const START_TIMEOUT_MS = 600_000;
 
 type World<Name extends string> = Record<Name, SandboxCluster> & { sandbox: Sandbox<Name> };
 
@@ -15,7 +18,7 @@ export function useSandbox<Name extends string>(
   setUp?: SetUp<Name>,
 ): World<Name> {
   const world: Partial<World<Name>> = {};
-  beforeAll(() => start(world, options, setUp));
+  beforeAll(() => start(world, options, setUp), START_TIMEOUT_MS);
   afterAll(() => world.sandbox?.stop());
   return withLogsOnFailure(world);
 }
@@ -35,7 +38,7 @@ export function sharedSandbox<Name extends string>(
     return start(world, options, setUp);
   });
   return () => {
-    shared.beforeAll(({ started }) => started);
+    shared.beforeAll(({ started }) => started, START_TIMEOUT_MS);
     return withLogsOnFailure(world);
   };
 }

@@ -1,5 +1,5 @@
 import { type StateEvent, watchBus } from '@keelson/bus';
-import type { SandboxCluster } from '../cluster.ts';
+import type { SandboxCluster } from './cluster.ts';
 
 type Announced = StateEvent['resource'] & StateEvent['state'];
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   type ControlPlane,
+  type CrdSource,
   type NatsOptions,
   type NatsServer,
   Servers,
@@ -9,11 +10,13 @@ import {
 } from '@keelson/servers';
 import { destination, pino } from 'pino';
 import { SandboxCluster } from './cluster.ts';
-import { type CrdSet, sourcesOf } from './crds.ts';
 import { Watchdog } from './watchdog.ts';
 
+/** A CRD, a file or folder of them, or a function that gives several when the cluster starts. */
+export type Crds = CrdSource | (() => readonly CrdSource[]);
+
 interface ClusterOptions {
-  readonly crds?: readonly CrdSet[];
+  readonly crds?: readonly Crds[];
   /** More flags for kube-apiserver. */
   readonly flags?: readonly string[];
 }
@@ -53,7 +56,9 @@ export async function startSandbox<Name extends string>(
     const [nats, ...planes] = await Promise.all([
       natsOptions ? servers.nats(natsOptions) : undefined,
       ...Object.entries<ClusterOptions>(options.clusters).map(async ([name, { crds, flags }]) => {
-        const sources = (crds ?? []).flatMap(sourcesOf);
+        const sources = (crds ?? []).flatMap((each) =>
+          typeof each === 'function' ? (each as () => CrdSource[])() : each,
+        );
         const plane = await servers.controlPlane(name, { audit: options.audit, flags });
         await plane.installCrds(sources);
         return plane;

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { AuditedRequest, FaultProxy } from '@keelson/servers';
 import { load } from 'js-yaml';
 import type { SandboxCluster } from '../cluster.ts';
 import type { Identity } from '../identity.ts';
-import { fromRoot } from '../paths.ts';
 import { commandOf, type PodSpec } from './pod.ts';
 import { installRelease, mergeValues, podOf, type Release, type Values } from './release.ts';
 import { Replica } from './replica.ts';
@@ -47,7 +46,7 @@ export class Service {
     const { chart, release = basename(chart), namespace = 'keelson-system', values = {} } = options;
     const bus = cluster.natsUrl && { clusterName: cluster.name, nats: { url: cluster.natsUrl } };
     this.name = `${cluster.name}-${release}`;
-    this.release = { chart: fromRoot(chart), name: release, namespace };
+    this.release = { chart: resolve(chart), name: release, namespace };
     this.#cluster = cluster;
     this.#options = options;
     this.#values = mergeValues(bus || {}, values);
@@ -154,8 +153,8 @@ export class Service {
 
   async #launch(podUid: string): Promise<Replica> {
     const { bundle, args = [], env } = this.#options;
-    if (!bundle || !existsSync(fromRoot(bundle))) {
-      throw new Error(`${this.name} has no bundle at ${String(bundle)}: run \`npm run build\`.`);
+    if (!bundle || !existsSync(bundle)) {
+      throw new Error(`${this.name} has no bundle at ${String(bundle)}: build it first.`);
     }
     const { pod, identity } = this.#installed;
     const cluster = this.#cluster;
@@ -166,7 +165,7 @@ export class Service {
     const earlier = this.#launched.length;
     const replica = await Replica.launch(cluster, {
       name: earlier === 0 ? this.name : `${this.name}-${earlier + 1}`,
-      bundle: fromRoot(bundle),
+      bundle: resolve(bundle),
       args: [...command.args, ...args],
       env: { KUBECONFIG: identity.kubeconfigFile, ...command.env, ...env },
     });

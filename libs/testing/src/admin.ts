@@ -12,7 +12,6 @@ import {
 import { type Check, eventually, type Passed, type WaitOptions } from '@keelson/servers';
 import { dump, loadAll } from 'js-yaml';
 import { Discovery } from './discovery.ts';
-import { fromRoot } from './paths.ts';
 import { type Scope, selectorOf } from './selector.ts';
 
 const MAX_SHOWN_CHARACTERS = 6000;
@@ -54,7 +53,7 @@ export class Admin {
 
   /** Applies each document in order. A given namespace replaces those in the file. */
   async applyFile(path: string, { namespace }: { namespace?: string } = {}): Promise<Stored[]> {
-    const documents = loadAll(await readFile(fromRoot(path), 'utf8'), null, { filename: path });
+    const documents = loadAll(await readFile(path, 'utf8'), null, { filename: path });
     const stored: Stored[] = [];
     for (const object of documents.filter(Boolean) as KubeObject[]) {
       if ((await this.#kindOf(object)).namespaced) {

@@ -5,12 +5,12 @@ import {
   defaultControllers,
   type RunOptions,
   type Servers,
+  type Supervised,
 } from '@keelson/servers';
 import type { Logger } from '@keelson/tasks';
 import { Admin } from './admin.ts';
 import { connectAs, type Identity, type IdentityOptions } from './identity.ts';
 import { Loop, type Reaction } from './loop.ts';
-import type { RealProgram } from './real/program.ts';
 import { type Scope, selectorOf } from './selector.ts';
 import { type InstallOptions, Service } from './service/service.ts';
 import type { Watchdog } from './watchdog.ts';
@@ -34,7 +34,8 @@ export class SandboxCluster extends Admin {
   /** Aborts when the sandbox stops. */
   readonly signal: AbortSignal;
   readonly services: Service[] = [];
-  readonly programs: RealProgram[] = [];
+  /** Other processes whose logs explain a failure. */
+  readonly programs: { readonly process: Supervised }[] = [];
   readonly #logger: Logger;
   readonly #caches: Cluster;
   readonly #stopping: AbortController;
