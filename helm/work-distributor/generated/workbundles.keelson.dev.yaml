@@ -213,6 +213,12 @@ spec:
                       - apiVersion
                       - kind
                       - condition
+                postHooksAfter:
+                  description: What the other objects must be before post hooks start. Default Healthy.
+                  type: string
+                  enum:
+                    - Healthy
+                    - Applied
                 rolloutStrategy:
                   description: The order and pace at which a revision reaches the clusters.
                   type: object
@@ -875,6 +881,11 @@ spec:
                       - startedAt
                 skippedHooks:
                   description: Test, delete and rollback hooks left out.
+                  type: array
+                  items:
+                    type: string
+                notes:
+                  description: Annotations that are ignored, and kinds whose health is not checked.
                   type: array
                   items:
                     type: string

@@ -16,7 +16,18 @@ export interface ManifestReport {
   readonly missing?: boolean;
   /** Absent until the agent has polled since the work changed. Even then, it may predate the apply. */
   readonly feedback?: Feedback;
+  /** In place of `feedback`, what the agent reported before the work last changed. */
+  readonly earlierFeedback?: Feedback;
+  /** The agent has tried the current generation, and has not listed this manifest. */
+  readonly unlisted?: boolean;
+  /** The agent has reported on the object before, and can no longer read it. */
+  readonly unreadable?: boolean;
+  /** When the object was created, if that was before the work. It needs `CREATED_FEEDBACK`. */
+  readonly createdAt?: string;
 }
+
+/** A feedback path that a summary does not keep as a value, since nearly every object would have one. */
+export const CREATED_FEEDBACK = { name: 'keelson-created', path: '.metadata.creationTimestamp' };
 
 /** What the agent has said about a work. */
 export interface AgentReport {
@@ -49,11 +60,12 @@ export function agentReportOf(work: ManifestWork, held: readonly ManifestSummary
   const plurals: Record<string, string> = {};
   const clusterScoped = new Set<string>();
   for (const [id, status] of statuses) {
-    const report = reportOf(status, { tried, polled });
+    const report = reportOf(status, { tried, polled, since: work.metadata.creationTimestamp });
     if (isClusterScoped(id, status, tried)) clusterScoped.add(groupKindOf(id));
     if (Object.keys(report).length > 0) manifests[id] = report;
     if (status.resourceMeta.resource) plurals[groupKindOf(id)] = status.resourceMeta.resource;
   }
+  for (const { id } of held) if (tried && !statuses.has(id)) manifests[id] = { unlisted: true };
   return {
     seen: applied !== undefined || Boolean(work.metadata.finalizers?.length),
     current: tried || complete,
@@ -99,14 +111,16 @@ function idInStatus({ resourceMeta: { group, kind, namespace, name } }: Manifest
 
 function reportOf(
   { conditions, statusFeedback, resourceMeta }: ManifestStatus,
-  { tried, polled }: { tried: boolean; polled: boolean },
+  { tried, polled, since = '' }: { tried: boolean; polled: boolean; since: string | undefined },
 ): ManifestReport {
   const applied = findCondition(conditions, 'Applied');
   const broken = conditions?.find(
     ({ reason }) =>
       reason === 'StatusFeedbackSyncFailed' || reason === 'ConditionRuleExpressionError',
   );
-  const values = (polled ? statusFeedback?.values : undefined) ?? [];
+  const reported = statusFeedback?.values ?? [];
+  const values = reported.filter(({ name }) => name !== CREATED_FEEDBACK.name);
+  const createdAt = reported.find(({ name }) => name === CREATED_FEEDBACK.name)?.fieldValue.string;
   const failed = tried && applied?.status === 'False';
   const available = findCondition(conditions, 'Available')?.status;
   const mayExist = Boolean(resourceMeta.resource) && (available ?? 'True') === 'True';
@@ -115,7 +129,11 @@ function reportOf(
     ...(failed && mayExist && { leftAsItWas: true }),
     ...(broken && { ruleError: shorten(broken.message) }),
     ...(available === 'False' && { missing: true }),
-    ...(values.length > 0 && { feedback: Object.fromEntries(values.map(entryOf)) }),
+    ...(available === 'Unknown' && reported.length > 0 && { unreadable: true }),
+    ...(available !== 'False' && createdAt !== undefined && createdAt < since && { createdAt }),
+    ...(values.length > 0 && {
+      [polled ? 'feedback' : 'earlierFeedback']: Object.fromEntries(values.map(entryOf)),
+    }),
   };
 }
 

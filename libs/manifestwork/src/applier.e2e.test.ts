@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { manifestWorkCrd } from './crd.fixture.ts';
 import { namesIn, sized } from './hub.fixture.ts';
 import { summarize, WorkApplier, WorkBuilder } from './index.ts';
-import { summarizeManifest } from './internal.ts';
+import { summarizeManifest } from './manifest-summary.ts';
 
 let servers: Servers;
 let plane: ControlPlane;
@@ -131,6 +131,20 @@ it('reads again when a create finds the name taken, and patches only a work of i
   const theirs = workNamed('theirs');
   await client.create(ManifestWork, { ...theirs, metadata: { ...theirs.metadata, labels: {} } });
   await expect(blind.apply(theirs)).rejects.toThrow("default/theirs exists and is someone else's");
+});
+
+it("takes over no stranger's work when no label is wanted", async () => {
+  const work = { ...workNamed('bare'), metadata: { namespace: 'default', name: 'bare' } };
+  await client.create(ManifestWork, work);
+  await expect(fresh().apply(work)).rejects.toThrow("is someone else's");
+});
+
+it('drops nothing from a work that a build was not shown', async () => {
+  const applier = fresh();
+  const meta = (index) => ({ namespace: 'default', name: `unseen-${index}` });
+  await new WorkBuilder().buildAndApply([sized('a', 200)], meta, applier);
+  const step = new WorkBuilder().build([sized('b', 200)], meta);
+  await expect(applier.applyStep(step)).rejects.toThrow('build it again, with that work');
 });
 
 it('hands a conflict back when its summary is out of date', async () => {

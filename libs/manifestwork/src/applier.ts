@@ -116,7 +116,8 @@ export class WorkApplier {
 
   /** Applies, then deletes, in order. It stops at the first failure, so that nothing is lost. */
   async applyStep(step: WorkStep, options: ApplyOptions = {}): Promise<void> {
-    for (const work of step.apply) await this.apply(work, options);
+    const { builtFrom = step.builtFrom } = options;
+    for (const work of step.apply) await this.apply(work, { ...options, builtFrom });
     for (const work of step.delete) await this.delete(work, { signal: options.signal });
   }
 
@@ -166,7 +167,7 @@ function checkForeseen(live: AnyWork, builtFrom: readonly AnyWork[]): void {
   const seen = builtFrom.find((work) => keyOf(work) === keyOf(live));
   if (seen && summarize(seen).specHash === summarize(live).specHash) return;
   throw new WorkConflictError(
-    `ManifestWork ${keyOf(live)} has changed since this step was built: build it again`,
+    `ManifestWork ${keyOf(live)} has changed since this step was built: build it again, with that work in existing`,
   );
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { metaForIndex, Model, namesIn, sized } from './hub.fixture.ts';
 import { summarize, WorkBuilder } from './index.ts';
-import { summarizeManifest } from './internal.ts';
+import { summarizeManifest } from './manifest-summary.ts';
 
 const builder = new WorkBuilder({ limit: 1000 });
 

@@ -41,6 +41,7 @@ export interface BuildResult extends WorkStep {
   unread: string[];
   /** The agent has applied every Namespace, CRD, ServiceAccount, ConfigMap and the like. */
   prerequisitesApplied: boolean;
+  builtFrom: readonly WorkSummary[];
 }
 
 const DEFAULT_LIMIT = 51_200;
@@ -92,6 +93,7 @@ export class WorkBuilder {
     return {
       ...step,
       unread,
+      builtFrom: summaries,
       done: unread.length === 0 && drafts.every(isFinal),
       prerequisitesApplied: prerequisitesApplied(drafts),
     };
@@ -123,7 +125,7 @@ export class WorkBuilder {
   ): Promise<BuildResult> {
     const read = (work: WorkSummary): Promise<ManifestWork | undefined> => applier.read(work);
     const result = await this.buildReading(manifests, metaForIndex, read, options);
-    await applier.applyStep(result, { builtFrom: options.existing });
+    await applier.applyStep(result);
     return result;
   }
 }

@@ -1,6 +1,5 @@
 import type { Manifest, ManifestWork } from '@keelson/api-ocm';
-import { WorkBuilder, idOf, summarize } from './index.ts';
-import { parseId, summarizeManifest } from './internal.ts';
+import { WorkBuilder, idOf, parseId, summarize, summarizeManifest } from './index.ts';
 import type { BuildOptions, BuildResult } from './index.ts';
 
 export const metaForIndex = (index: number) => ({

@@ -29,3 +29,11 @@ export function describeId(id: ManifestId): string {
   const { kind, namespace, name } = parseId(id);
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
+
+/** Right for every kind of Kubernetes' own, and for most others. */
+export function guessPlural(groupKind: string): string {
+  const singular = groupKind.slice(groupKind.indexOf('/') + 1).toLowerCase();
+  if (singular === 'endpoints') return singular;
+  if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
+  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
+}

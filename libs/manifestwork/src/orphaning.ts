@@ -5,22 +5,34 @@ import type {
   ResourceIdentifier,
 } from '@keelson/api-ocm';
 import { digest } from './digest.ts';
-import { groupKindOf, parseId, type ManifestId } from './identity.ts';
+import { groupKindOf, guessPlural, parseId, type ManifestId } from './identity.ts';
 import type { WorkSummary } from './summary.ts';
 
 /** Whether a work leaves an object behind: as it stands, or under another `option`. */
 export function orphans(work: WorkSummary, id: ManifestId, option = work.deleteOption): boolean {
   if (option?.propagationPolicy === 'Orphan') return true;
   const { group, namespace, name } = parseId(id);
-  // Only the agent knows the plural for sure. Until it has said, any may be the right one.
-  const plural = work.agent.plurals[groupKindOf(id)];
+  const { plurals, clusterScoped } = work.agent;
+  // The agent matches exactly, but ignores the namespace in the manifest of a cluster-scoped object.
+  const mayLackNamespace =
+    !plurals[groupKindOf(id)] || clusterScoped.includes(groupKindOf(id)) || !work.agent.current;
   return rulesOf(option).some(
     (rule) =>
       rule.name === name &&
-      rule.resource === (plural ?? rule.resource) &&
       (rule.group ?? '') === group &&
-      (!rule.namespace || rule.namespace === namespace),
+      (rule.namespace ? rule.namespace === namespace : !namespace || mayLackNamespace) &&
+      mayBePluralOf(rule.resource, id, work),
   );
+}
+
+/** Only the agent knows a custom kind's plural. Until it has said, any but another kind's may be it. */
+function mayBePluralOf(resource: string, id: ManifestId, work: WorkSummary): boolean {
+  const pluralOf = (other: ManifestId): string =>
+    work.agent.plurals[groupKindOf(other)] ?? guessPlural(groupKindOf(other));
+  if (resource === pluralOf(id)) return true;
+  const isCustom = parseId(id).group.includes('.');
+  if (!isCustom || work.agent.plurals[groupKindOf(id)]) return false;
+  return !work.manifests.some((other) => pluralOf(other.id) === resource);
 }
 
 /** The agent gives an object up only in an apply that succeeds. These may still be the work's. */

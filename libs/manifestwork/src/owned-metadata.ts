@@ -38,11 +38,12 @@ export function mergeMetadata(
   };
 }
 
-/** A work is ours if an applier has written it, or if it carries all the labels that we would set. */
+/** A work is ours if an applier has written it, or if we would set labels and it carries them all. */
 export function isOurs(live: ObjectMeta, wanted: ObjectMeta): boolean {
+  const labels = Object.entries(wanted.labels ?? {});
   return (
     live.annotations?.[OWNED_KEYS_ANNOTATION] !== undefined ||
-    Object.entries(wanted.labels ?? {}).every(([key, value]) => live.labels?.[key] === value)
+    (labels.length > 0 && labels.every(([key, value]) => live.labels?.[key] === value))
   );
 }
 

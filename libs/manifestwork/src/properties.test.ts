@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { metaForIndex, Model, sized } from './hub.fixture.ts';
 import { idOf } from './index.ts';
-import { summarizeManifest } from './internal.ts';
+import { summarizeManifest } from './manifest-summary.ts';
 
 const LIMIT = 2000;
 const KINDS = ['Namespace', 'ServiceAccount', 'ConfigMap', 'Deployment', 'Widget'];

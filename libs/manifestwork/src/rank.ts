@@ -51,6 +51,13 @@ export function rankOf(id: ManifestId): number {
   return RANKS.get(groupKindOf(id)) ?? KINDS_BY_RANK.length;
 }
 
+const WORKLOAD_RANK = 5;
+
+/** Webhooks, aggregated APIs and custom resources, which a running workload may have to serve. */
+export function followsWorkloads(id: ManifestId): boolean {
+  return rankOf(id) > WORKLOAD_RANK;
+}
+
 /**
  * The ranks that are worth a wait between works: what objects live in, what workloads use, and the
  * rest. Each wait costs a round trip to the cluster.

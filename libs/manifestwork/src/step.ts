@@ -10,6 +10,8 @@ export interface WorkStep {
   apply: ManifestWork[];
   /** To be deleted once every apply has succeeded. */
   delete: WorkSummary[];
+  /** The works that the builder was shown. An applier overwrites no other spec. */
+  builtFrom?: readonly WorkSummary[];
 }
 
 /** Gives drafts their bodies. If some of those are in works known only by summary, it names them instead. */

@@ -12,6 +12,8 @@ export interface WorkSummary extends Pick<ManifestWork, 'apiVersion' | 'kind' | 
   readonly specHash: string;
   readonly manifests: readonly ManifestSummary[];
   readonly deleteOption?: DeleteOption;
+  /** Its configs lack `feedbackScrapeType`, which a hub from OCM 1.2 on fills in, and an older one drops. */
+  readonly pollsOnly?: boolean;
   readonly agent: AgentReport;
 }
 
@@ -43,6 +45,7 @@ export function summarize(work: ManifestWork | WorkSummary): WorkSummary {
     specHash: specHashOf(manifests, work.spec),
     manifests,
     ...(work.spec.deleteOption && { deleteOption: work.spec.deleteOption }),
+    ...(work.spec.manifestConfigs?.some((each) => !each.feedbackScrapeType) && { pollsOnly: true }),
     agent: agentReportOf(work, manifests),
   };
 }

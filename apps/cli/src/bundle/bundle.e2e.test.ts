@@ -144,8 +144,18 @@ describe.concurrent('the output of keelson bundle', () => {
     const { stdout } = await run('bundle', 'shop', ...args, ...FLAGS);
     context.expect(stdout).not.toContain('allowPlainTextSecrets');
     writeFileSync(at('shop.yaml'), stdout);
-    await run('bundle', ...args, '--include-secrets', '--refresh', at('shop.yaml'));
-    context.expect(readFileSync(at('shop.yaml'), 'utf8')).toContain('allowPlainTextSecrets: true');
+    await run(
+      'bundle',
+      ...args,
+      '--include-secrets',
+      '--post-hooks-after',
+      'Applied',
+      '--refresh',
+      at('shop.yaml'),
+    );
+    context
+      .expect(readFileSync(at('shop.yaml'), 'utf8'))
+      .toContain('allowPlainTextSecrets: true\n  postHooksAfter: Applied');
   });
 
   it('does not change with the random name of a test hook', async (context) => {

@@ -20,6 +20,7 @@ interface BundleOptions {
   readonly placement?: string;
   readonly clusterSelector?: LabelSelector;
   readonly includeSecrets?: boolean;
+  readonly postHooksAfter?: WorkBundleSpec['postHooksAfter'];
   readonly gzip?: boolean;
   readonly refresh?: string;
 }
@@ -39,10 +40,12 @@ function specFrom({
   clusterSelector,
   defaultNamespace,
   includeSecrets,
+  postHooksAfter,
 }: BundleOptions): Partial<WorkBundleSpec> {
   return {
     ...(defaultNamespace && { defaultNamespace }),
     ...(includeSecrets && { allowPlainTextSecrets: true }),
+    ...(postHooksAfter && { postHooksAfter }),
     ...(placement && { targets: { placementRef: { name: placement } } }),
     ...(clusterSelector && { targets: { clusterSelector } }),
   };
@@ -168,15 +171,21 @@ export const bundle = new Command('bundle')
     '--include-secrets',
     "Allow Secrets, which anyone who sees the output, or the bundle's works, can then read",
   )
+  .addOption(
+    new Option(
+      '--post-hooks-after <state>',
+      "What post hooks wait for; Applied is Helm's default",
+    ).choices(['Healthy', 'Applied']),
+  )
   .option('--gzip', 'Compress the sources')
   .option('--refresh <file>', 'Replace the sources in this bundle file, and keep the rest of it')
   .addHelpText(
     'after',
     examples({
       'From a Helm chart':
-        'helm template shop ./chart -n shop | keelson bundle shop -f - -n platform --default-namespace shop --placement production > shop.yaml',
+        'helm template shop ./chart -n shop --include-crds | keelson bundle shop -f - -n platform --default-namespace shop --placement production > shop.yaml',
       'The next release':
-        'helm template shop ./chart -n shop | keelson bundle -f - --refresh shop.yaml',
+        'helm template shop ./chart -n shop --include-crds | keelson bundle -f - --refresh shop.yaml',
     }),
   )
   .action((name: string | undefined, options: BundleOptions) =>

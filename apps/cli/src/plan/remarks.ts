@@ -16,6 +16,7 @@ export function remarksOn(subject: Subject): string[] {
   );
   return [
     ...release.skippedHooks.map((hook) => `This hook will not run: ${hook}`),
+    ...release.notes,
     agentRightsNote(release) ?? [],
     ...unused.map((name) => `No manifest uses \${${name}}, which spec.substitute declares.`),
     ...abridge(strayReferences(subject), MAX_REFERENCES),

@@ -60,9 +60,10 @@ export function reportRefusal(service: Service): NonNullable<TaskOptions['errorH
   };
 }
 
-function remarksOn({ skippedHooks }: Release): WorkBundleStatus {
+function remarksOn({ skippedHooks, notes }: Release): WorkBundleStatus {
   return {
     skippedHooks: skippedHooks.length > 0 ? skippedHooks.slice(0, MAX_SKIPPED_HOOKS) : undefined,
+    notes: notes.length > 0 ? notes : undefined,
   };
 }
 

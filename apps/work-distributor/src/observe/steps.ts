@@ -34,10 +34,10 @@ export async function stepOn(
     return nextStep({ release, bundle, cluster, works, manifestLimit, passed, readWork });
   }
   // With the ManagedCluster gone, no agent is left to wait for.
-  const step = cluster
+  const { cause, ...step } = cluster
     ? await nextRemoval({ bundle, works, readWork })
     : { apply: [], delete: [...works] };
-  return { state: 'Progressing', reason: 'Removing', message: '', ...step };
+  return { state: 'Progressing', reason: 'Removing', message: cause?.message ?? '', ...step };
 }
 
 /**

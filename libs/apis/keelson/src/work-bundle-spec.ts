@@ -113,6 +113,10 @@ export const workBundleSpecSchema = z.object({
     .array(healthCheck)
     .optional()
     .describe('How to judge kinds that have no built-in health.'),
+  postHooksAfter: z
+    .enum(['Healthy', 'Applied'])
+    .optional()
+    .describe('What the other objects must be before post hooks start. Default Healthy.'),
   rolloutStrategy: rolloutStrategySchema
     .optional()
     .describe('The order and pace at which a revision reaches the clusters.'),

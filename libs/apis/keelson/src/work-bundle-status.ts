@@ -84,6 +84,10 @@ export const workBundleStatusSchema = z.object({
     .array(z.string())
     .optional()
     .describe('Test, delete and rollback hooks left out.'),
+  notes: z
+    .array(z.string())
+    .optional()
+    .describe('Annotations that are ignored, and kinds whose health is not checked.'),
   manifestLimit: count.optional().describe("The operator's --manifest-limit, for keelson plan."),
   lastHandledReconcileAt: lastHandledReconcileAtSchema,
   confirmRemovalWith: z

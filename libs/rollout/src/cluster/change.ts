@@ -4,8 +4,20 @@ import type { HookEvent } from '../release/hooks.ts';
 /** On the work of a hook: `event/revision` for one that runs, and `resource` for any other. */
 export const HOOK_ANNOTATION = 'keelson.dev/hook';
 export const HOOK_RESOURCE = 'resource';
+/** In place of `resource`, if the object is to be deleted when the runs have ended. */
+export const HOOK_TEMPORARY = 'temporary';
 /** On the other works that a first install writes, if it has hooks: the revision that it installs. */
 export const INSTALL_ANNOTATION = 'keelson.dev/install';
+/** On the same works, and those of later revisions, until the post-install hooks have succeeded. */
+export const POST_INSTALL_ANNOTATION = 'keelson.dev/post-install';
+/** On a work that delivers nothing, and is there only for the length of one change. */
+export const PURPOSE_ANNOTATION = 'keelson.dev/purpose';
+
+export function owesPostInstall({ metadata }: WorkSummary): boolean {
+  return (
+    metadata.annotations?.[POST_INSTALL_ANNOTATION] !== undefined && !metadata.deletionTimestamp
+  );
+}
 
 export function runStamp(event: HookEvent, revision: string): string {
   return `${event}/${revision}`;
@@ -55,7 +67,9 @@ export function withoutInstallMark(work: WorkSummary): WorkSummary {
 function workloadsOf(works: readonly WorkSummary[]): WorkSummary[] {
   return works.filter(
     ({ metadata, manifests }) =>
-      !metadata.annotations?.[HOOK_ANNOTATION] && !manifests.every(({ id }) => isFoundation(id)),
+      !metadata.annotations?.[HOOK_ANNOTATION] &&
+      !metadata.annotations?.[PURPOSE_ANNOTATION] &&
+      !manifests.every(({ id }) => isFoundation(id)),
   );
 }
 

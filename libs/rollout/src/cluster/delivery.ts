@@ -1,18 +1,21 @@
 import { RETRY_ANNOTATION } from '@keelson/api-keelson';
 import type { ManifestWork } from '@keelson/api-ocm';
 import type { ObjectMeta } from '@keelson/kube';
-import { digest, groupKindOf, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
+import {
+  digest,
+  groupKindOf,
+  isTerminating,
+  type ManifestId,
+  type WorkSummary,
+} from '@keelson/manifestwork';
 import type { Entry } from '../release/entry.ts';
 import type { Release } from '../release/release.ts';
-import { changeOf, INSTALL_ANNOTATION, withoutInstallMark } from './change.ts';
-import { judgeFor, worstOf, type Judge, type Obstacle } from './health.ts';
+import type { ReadWork } from './amend.ts';
+import { changeOf, INSTALL_ANNOTATION, owesPostInstall, withoutInstallMark } from './change.ts';
+import { judgeFor, type Judge } from './health.ts';
 import { namingFor, type Naming } from './naming.ts';
 import { render, type ClusterTarget } from './render.ts';
 import { withHeldNamespaces } from './scope.ts';
-import type { PluralOf } from './work-settings.ts';
-
-/** Fetches a work whole from the API server. Only a move or a late orphaning needs it. */
-export type ReadWork = (name: string) => Promise<ManifestWork | undefined>;
 
 export interface StepInput extends ClusterTarget {
   readonly bundle: { readonly metadata: ObjectMeta };
@@ -28,53 +31,88 @@ export interface Delivery {
   readonly release: Release;
   readonly entries: readonly Entry[];
   readonly works: ReadonlyMap<string, WorkSummary>;
+  /** For each object in a live packed work, that work and the hash of the body in it. */
+  readonly packed: ReadonlyMap<ManifestId, { work: WorkSummary; hash: string }>;
+  /** The objects that were on the cluster before the bundle was. */
+  readonly adopted: ReadonlySet<ManifestId>;
   readonly change: 'install' | 'upgrade';
+  /** No install has got to the end of its post-install hooks here. */
+  readonly owesPostInstall: boolean;
   /** Annotations for each work that is not a hook's. */
   readonly marks: Record<string, string>;
   readonly passed: boolean;
+  readonly retry: string | undefined;
   /** Changes with the revision and with each retry. A failed run is repeated once for each. */
   readonly attempt: string;
   readonly manifestLimit: number;
+  /** The hub can ask an agent to watch an object, rather than poll it. */
+  readonly watches: boolean;
   readonly naming: Naming;
-  readonly pluralOf: PluralOf;
+  readonly pluralOf: (id: ManifestId) => string;
   readonly judge: Judge;
   readonly readWork: ReadWork;
 }
 
-/** What a stage wants written, and why it is not finished. */
-export interface Progress extends Partial<WorkStep> {
-  readonly obstacle?: Obstacle | undefined;
-}
-
 export function deliveryOf(input: StepInput): Delivery {
-  const { release, bundle, cluster, manifestLimit, readWork, passed = false } = input;
+  const { release, bundle, cluster, manifestLimit, passed = false } = input;
   const entries = withHeldNamespaces(render(input), input.works, release);
   const change = changeOf(input.works, release.revision);
   const works = change === 'upgrade' ? input.works.map(withoutInstallMark) : input.works;
+  const naming = namingFor(bundle.metadata, cluster.metadata.name);
   const reported = new Map(works.flatMap(({ agent }) => Object.entries(agent.plurals)));
-  const pluralOf: PluralOf = (id) =>
+  const pluralOf = (id: ManifestId): string =>
     release.kinds.pluralOf(groupKindOf(id), reported.get(groupKindOf(id)));
+  const retry = bundle.metadata.annotations?.[RETRY_ANNOTATION];
   const isMarked = change === 'install' && entries.some(({ hook }) => hook);
   return {
     release,
     entries,
     works: new Map(works.map((work) => [work.metadata.name, work])),
+    packed: new Map(
+      works
+        .filter((work) => naming.isPacked(work) && !isTerminating(work))
+        .flatMap((work) => work.manifests.map(({ id, hash }) => [id, { work, hash }] as const)),
+    ),
+    adopted: adoptedIn(works),
     change,
+    owesPostInstall: !passed && (change === 'install' || works.some(owesPostInstall)),
     marks: isMarked ? { [INSTALL_ANNOTATION]: release.revision } : {},
     passed,
-    attempt: digest([release.revision, bundle.metadata.annotations?.[RETRY_ANNOTATION]]),
+    retry,
+    attempt: digest([release.revision, retry]),
     manifestLimit,
-    naming: namingFor(bundle.metadata, cluster.metadata.name),
+    watches: !works.some(({ pollsOnly }) => pollsOnly),
+    naming,
     pluralOf,
     judge: judgeFor(release, pluralOf),
-    readWork,
+    readWork: readingOnce(input.readWork),
   };
 }
 
-export function together(parts: readonly Progress[]): Progress {
-  return {
-    apply: parts.flatMap((part) => part.apply ?? []),
-    delete: parts.flatMap((part) => part.delete ?? []),
-    obstacle: worstOf(parts.map(({ obstacle }) => obstacle)),
+/** How far a cluster's clock may lag the hub's before an object of ours passes for an older one. */
+const CLOCK_SKEW_MS = 10_000;
+
+function adoptedIn(works: readonly WorkSummary[]): Set<ManifestId> {
+  const arrivals = works.map(({ metadata }) => Date.parse(metadata.creationTimestamp ?? ''));
+  const arrivedMs = Math.min(...arrivals.filter(Number.isFinite)) - CLOCK_SKEW_MS;
+  return new Set(
+    works
+      .flatMap(({ agent }) => Object.entries(agent.manifests))
+      .filter(([, { createdAt }]) => createdAt && Date.parse(createdAt) < arrivedMs)
+      .map(([id]) => id),
+  );
+}
+
+export function readingOnce(readWork: ReadWork): ReadWork {
+  const reads = new Map<string, Promise<ManifestWork | undefined>>();
+  return (name) => {
+    const read = reads.get(name) ?? readWork(name);
+    reads.set(name, read);
+    return read;
   };
+}
+
+/** The entries that share works: all but the hooks and what runs once. */
+export function packedEntries({ entries }: Delivery): Entry[] {
+  return entries.filter(({ hook, runsOnce }) => !hook && !runsOnce);
 }

@@ -1,10 +1,21 @@
 import type { ManagedCluster, Manifest, ManifestWork } from '@keelson/api-ocm';
-import { idOf, parseId, summarize, type WorkStep } from '@keelson/manifestwork';
+import {
+  digest,
+  groupKindOf,
+  guessPlural,
+  idOf,
+  orphans,
+  parseId,
+  summarize,
+  type WorkStep,
+} from '@keelson/manifestwork';
 import { nextRemoval, nextStep, type Release } from '../index.ts';
 
 type Values = Record<string, string | number>;
 
-const HEALTHY: Values = {
+const NOW = '2026-03-01T12:00:00Z';
+
+export const HEALTHY: Values = {
   generation: 1,
   observed: 1,
   complete: 'True',
@@ -21,6 +32,10 @@ export class Edge {
   /** Feedback that replaces the healthy one, by object name. */
   feedback: Record<string, Values> = {};
   applyErrors: Record<string, string> = {};
+  /** Objects that a finalizer holds, so that their work stays when it is deleted. */
+  finalized: string[] = [];
+  /** The status of an object's Available condition, if it is to have one. */
+  available: Record<string, 'False' | 'Unknown'> = {};
   /** Kinds that the agent finds to have no namespace. */
   clusterScoped: string[] = [];
   bundle = {
@@ -59,12 +74,25 @@ export class Edge {
     throw new Error(`The steps never end: ${this.log.join(' ')}`);
   }
 
-  async remove(spec = {}): Promise<void> {
+  async remove(spec = {}) {
     this.log = [];
     const bundle = { ...this.bundle, spec };
-    do this.report();
-    while (
-      this.write(await nextRemoval({ bundle, works: this.#summaries(), readWork: this.#readWork }))
+    for (let count = 0; count < 50; count++) {
+      this.report();
+      const step = await nextRemoval({
+        bundle,
+        works: this.#summaries(),
+        readWork: this.#readWork,
+      });
+      if (!this.write(step)) return step;
+    }
+    throw new Error(`The steps never end: ${this.log.join(' ')}`);
+  }
+
+  /** The objects that the agent would leave behind. */
+  orphaned(): string[] {
+    return this.#summaries().flatMap((work) =>
+      work.manifests.filter(({ id }) => orphans(work, id)).map(({ id }) => parseId(id).name),
     );
   }
 
@@ -85,10 +113,11 @@ export class Edge {
         Object.keys(metadata[field] ?? {}).map((key) => `${field}:${key}`),
       );
       const annotations = { ...metadata.annotations, 'keelson.dev/owned-keys': keys.join() };
-      const generation = (old?.metadata.generation ?? 0) + 1;
+      const isSame = old && digest(old.spec) === digest(work.spec);
+      const generation = (old?.metadata.generation ?? 0) + Number(!isSame);
       const stored = {
         ...work,
-        metadata: { ...metadata, annotations, generation },
+        metadata: { ...metadata, annotations, generation, creationTimestamp: NOW },
         status: old?.status,
       };
       this.works.set(metadata.name, structuredClone(stored));
@@ -96,13 +125,16 @@ export class Edge {
     }
     for (const { metadata } of step.delete) {
       this.log.push(`-${namesIn(this.works.get(metadata.name)!).join()}`);
-      this.works.delete(metadata.name);
+      const work = this.works.get(metadata.name)!;
+      if (namesIn(work).some((name) => this.finalized.includes(name)))
+        work.metadata.deletionTimestamp = NOW;
+      else this.works.delete(metadata.name);
     }
     return step.apply.length + step.delete.length > 0;
   }
 
-  report(): void {
-    for (const work of this.works.values()) {
+  report(works: Iterable<ManifestWork> = this.works.values()): void {
+    for (const work of works) {
       const applied = (error?: string) => ({
         type: 'Applied',
         status: error ? ('False' as const) : ('True' as const),
@@ -115,9 +147,15 @@ export class Edge {
         resourceMeta: {
           ordinal,
           ...parseId(idOf(manifest)),
+          resource: guessPlural(groupKindOf(idOf(manifest))),
           ...(this.clusterScoped.includes(manifest.kind) && { namespace: '' }),
         },
-        conditions: [applied(this.applyErrors[manifest.metadata.name])],
+        conditions: [
+          applied(this.applyErrors[manifest.metadata.name]),
+          ...(this.available[manifest.metadata.name]
+            ? [{ ...applied(), type: 'Available', status: this.available[manifest.metadata.name]! }]
+            : []),
+        ],
         statusFeedback: { values: this.#feedbackOn(manifest) },
       }));
       const error = namesIn(work)
@@ -127,10 +165,13 @@ export class Edge {
     }
   }
 
-  #feedbackOn({ metadata }: Manifest) {
+  #feedbackOn({ kind, metadata }: Manifest) {
     const values = {
       hash: metadata.annotations?.['keelson.dev/hash'] ?? '',
-      ...(this.feedback[metadata.name] ?? HEALTHY),
+      ...(this.feedback[metadata.name] ?? {
+        ...HEALTHY,
+        ...(kind === 'PersistentVolumeClaim' && { phase: 'Bound' }),
+      }),
     };
     return Object.entries(values).map(([name, value]) => ({
       name: `keelson-${name}`,

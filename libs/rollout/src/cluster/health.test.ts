@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { object, release } from '../release/manifests.fixture.ts';
+import { cactusCrd, deployment, object, release } from '../release/manifests.fixture.ts';
 import { Edge } from './edge.fixture.ts';
 
 const seen = { generation: 2, observed: 2 };
@@ -7,7 +7,43 @@ const healthChecks = [{ apiVersion: 'example.com/v9', kind: 'Cactus', condition:
 
 it.each([
   ['Deployment', { ...seen, wanted: 2, total: 2, updated: 2, available: 2 }, 'Healthy', ''],
-  ['Deployment', { ...seen, wanted: 0 }, 'Healthy', ''],
+  ['Deployment', { ...seen, wanted: 0 }, 'Progressing', 'scaled to 0 on the cluster'],
+  ['StatefulSet', { ...seen, wanted: 0, scaler: 'kubectl' }, 'Progressing', 'scaled to 0'],
+  ['Deployment', { ...seen, wanted: 0, scaler: 'keda' }, 'Healthy', ''],
+  [
+    'Deployment',
+    { ...seen, wanted: 2, refusal: 'exceeded quota' },
+    'Progressing',
+    'cannot be created: exceeded quota',
+  ],
+  ['Pod', { phase: 'Running', ready: 'False' }, 'Progressing', 'not ready'],
+  ['Pod', { phase: 'Running', ready: 'True' }, 'Healthy', ''],
+  ['PersistentVolumeClaim', { phase: 'Pending' }, 'Progressing', 'check its storage class'],
+  ['PersistentVolumeClaim', { phase: 'Lost' }, 'Failed', 'lost its volume'],
+  [
+    'Gateway',
+    { status: 'True', status1: 'False', message1: 'no address' },
+    'Progressing',
+    'Programmed is False: no address',
+  ],
+  ['Gateway', { status: 'True', status1: 'True' }, 'Healthy', ''],
+  ['HTTPRoute', { generation: 1 }, 'Progressing', 'no parent has accepted it'],
+  [
+    'HTTPRoute',
+    { ...seen, accepted: 'True', refusal: 'ResolvedRefs' },
+    'Progressing',
+    'ResolvedRefs is False',
+  ],
+  ['HTTPRoute', { generation: 2, observed: 1, accepted: 'True' }, 'Progressing', 'has not seen'],
+  ['HTTPRoute', { ...seen, accepted: 'True' }, 'Healthy', ''],
+  [
+    'TLSPolicy',
+    { ...seen, status: 'False', message: 'no issuer' },
+    'Progressing',
+    'Accepted is False: no issuer',
+  ],
+  ['TLSPolicy', { ...seen, status: 'True', status1: 'False' }, 'Progressing', 'Enforced is False'],
+  ['TLSPolicy', { ...seen, status: 'True', status1: 'False', reason: 'Overridden' }, 'Healthy', ''],
   [
     'Deployment',
     { generation: 2, observed: 1, progress: 'ProgressDeadlineExceeded' },
@@ -24,13 +60,13 @@ it.each([
     'Deployment',
     { ...seen, wanted: 1, total: 2, updated: 1, available: 1 },
     'Progressing',
-    '1 of 2 running replicas',
+    '1 of 1 new pods are not available',
   ],
   [
     'Deployment',
     { ...seen, wanted: 2, total: 2, updated: 2 },
     'Progressing',
-    '0 of 2 replicas are available',
+    '2 of 2 new pods are not available',
   ],
   ['Deployment', { ...seen, progress: 'ProgressDeadlineExceeded' }, 'Failed', 'progress deadline'],
   [
@@ -181,4 +217,122 @@ it('does not judge a revision that returns by the feedback from its earlier time
   };
   expect(await stateWhenPolledAt(1)).toBe('AwaitingFeedback');
   expect(await stateWhenPolledAt(3)).toBe('Healthy');
+});
+
+it('says of a crash loop how many new pods are down, since when, and where to look', async () => {
+  const edge = new Edge();
+  const progressedAt = '2026-03-01T12:00:05Z';
+  edge.feedback.web = { ...seen, wanted: 2, total: 3, updated: 1, available: 2, progressedAt };
+  const web = deployment('web', { selector: { matchLabels: { app: 'web', tier: 'front' } } });
+  expect((await edge.deliver(await release([web]))).message).toBe(
+    `Deployment shop/web: 1 of 1 new pods are not available, since ${progressedAt}; see kubectl describe pods -n shop -l app=web,tier=front`,
+  );
+});
+
+const claim = (spec = {}, annotations?: Record<string, string>) =>
+  object('PersistentVolumeClaim', 'x', { spec }, annotations);
+const storageClass = (volumeBindingMode?: string) =>
+  object('StorageClass', 'disk', { volumeBindingMode });
+const consumer = deployment('later', {
+  template: { spec: { volumes: [{ persistentVolumeClaim: { claimName: 'x' } }] } },
+});
+const service = (type: string) => object('Service', 'x', { spec: { type } });
+const PENDING = { phase: 'Pending' };
+
+it.each([
+  ['0 replicas', [deployment('x', { replicas: 0 })], { ...seen, wanted: 0 }, true],
+  [
+    'a pause',
+    [deployment('x', { paused: true })],
+    { ...seen, wanted: 2, total: 2, available: 2 },
+    true,
+  ],
+  [
+    'a pause with pods down',
+    [deployment('x', { paused: true })],
+    { ...seen, wanted: 2, total: 2 },
+    false,
+  ],
+  ['a suspended Job', [object('Job', 'x', { spec: { suspend: true } })], {}, true],
+  ['a ClusterIP Service', [service('ClusterIP')], {}, true],
+  ['a load balancer with no address', [service('LoadBalancer')], {}, false],
+  ['a load balancer', [service('LoadBalancer')], { hostname: 'lb.example.com' }, true],
+  ['a claim that is ignored', [claim({}, { 'keelson.dev/health': 'ignore' })], PENDING, true],
+  ['a claim with a consumer', [claim(), consumer], PENDING, true],
+  [
+    'a claim whose volume is ordered',
+    [claim(), consumer],
+    { ...PENDING, provisioner: 'ebs' },
+    false,
+  ],
+  [
+    'a claim of a class that waits',
+    [claim({ storageClassName: 'disk' }), storageClass('WaitForFirstConsumer')],
+    PENDING,
+    true,
+  ],
+  [
+    'a claim of a class that does not',
+    [claim({ storageClassName: 'disk' }), storageClass(), consumer],
+    PENDING,
+    false,
+  ],
+])(
+  'takes %s for healthy or not, by what the bundle asks for',
+  async (_, manifests, feedback, healthy) => {
+    const edge = new Edge();
+    edge.feedback.x = feedback;
+    expect((await edge.deliver(await release(manifests))).state).toBe(
+      healthy ? 'Healthy' : 'Progressing',
+    );
+  },
+);
+
+const FORBIDDEN =
+  'cactuses.example.com "x" is forbidden: User "agent" cannot patch resource "cactuses"';
+const grant = {
+  ...object('ClusterRole', 'r', { rules: [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }] }),
+  metadata: { name: 'r', labels: { 'open-cluster-management.io/aggregate-to-work': 'true' } },
+};
+
+it.each([
+  [FORBIDDEN, [], 'Failed', 'aggregate-to-work=true: keelson agent-role prints one'],
+  [FORBIDDEN, [grant], 'Progressing', "the bundle's own ClusterRole"],
+  [`the server doesn't have a resource type "Cactus"`, [], 'Failed', 'resource type'],
+  [
+    `the server doesn't have a resource type "Cactus"`,
+    [cactusCrd()],
+    'Progressing',
+    'resource type',
+  ],
+  ['failed calling webhook "a"', [], 'Failed', 'webhook'],
+  [
+    'failed calling webhook "a"',
+    [object('ValidatingWebhookConfiguration', 'w')],
+    'Progressing',
+    'webhook',
+  ],
+  ['spec.size: field is immutable', [], 'Failed', 'annotate it keelson.dev/replace'],
+])('judges the refusal %s: %#', async (error, others, state, message) => {
+  const edge = new Edge();
+  edge.applyErrors.x = error;
+  expect(await edge.deliver(await release([object('Cactus', 'x'), ...others]))).toMatchObject({
+    state,
+    message: expect.stringContaining(message),
+  });
+});
+
+it('has the agent try a refused work again at once, one time for each retry', async () => {
+  const edge = new Edge();
+  const only = await release([object('Cactus', 'x')]);
+  edge.applyErrors.x = FORBIDDEN;
+  await edge.deliver(only);
+  const { labels } = edge.workOf('x').metadata;
+  edge.bundle.metadata.annotations['keelson.dev/retry'] = '1';
+  await edge.deliver(only);
+  expect(edge.log).toEqual(['~x']);
+  expect(edge.workOf('x').metadata.labels).not.toEqual(labels);
+  edge.applyErrors = {};
+  await edge.deliver(only);
+  expect(edge.log).toEqual([]);
 });

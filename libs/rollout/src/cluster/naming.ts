@@ -21,7 +21,9 @@ export interface Naming {
   packed(index: number): string;
   isPacked(work: WorkSummary): boolean;
   /** The work that holds this object and nothing else. */
-  alone(id: ManifestId): string;
+  dedicated(id: ManifestId): string;
+  /** The work that shares this workload's `replicas` with a second field manager. */
+  handover(id: ManifestId): string;
   metadata(name: string, annotations?: Record<string, string>): ManifestWork['metadata'];
 }
 
@@ -33,7 +35,8 @@ export function namingFor(bundle: ObjectRef, cluster: string): Naming {
     packed: (index) => `${prefix}${index}`,
     isPacked: ({ metadata: { name } }) =>
       name.startsWith(prefix) && /^\d+$/.test(name.slice(prefix.length)),
-    alone(id) {
+    handover: (id) => `${prefix}replicas-${digest(['handover', id]).slice(0, HASH_DIGITS)}`,
+    dedicated(id) {
       const words = parseId(id)
         .name.toLowerCase()
         .replace(/[^a-z0-9]+/g, '-')

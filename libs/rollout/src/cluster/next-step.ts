@@ -1,12 +1,23 @@
 import { isTerminating, ownedMetadata, type WorkStep } from '@keelson/manifestwork';
-import { deliverAlone } from './alone.ts';
+import { workOf } from './amend.ts';
 import { runOf, withoutInstallMark, workToUnmark } from './change.ts';
-import { deliveryOf, together, type Delivery, type Progress, type StepInput } from './delivery.ts';
-import { progressing } from './health.ts';
-import { deliverHooks } from './hook-sequence.ts';
-import { deliverFoundation, deliverPacked, packedWorks } from './packed.ts';
-import { removeWorks } from './removal.ts';
+import { deliverDedicated } from './dedicated.ts';
+import { type Delivery, deliveryOf, type StepInput } from './delivery.ts';
+import { settleFieldOwners } from './field-ownership.ts';
+import { deliverDefinitions, deliverFoundation } from './foundation.ts';
+import { deliverHooks, pendingPostHooks, withPostInstallMark } from './hook-sequence.ts';
+import { deliverPacked } from './packed.ts';
+import {
+  cancelDisposals,
+  prune,
+  removeLeftoverRuns,
+  replaceImmutable,
+  retainedObjects,
+  undeletableAmong,
+} from './pruning.ts';
 import { holdOf } from './render.ts';
+import { describeIds, inTurn, type Progress, progressing, together } from './stage.ts';
+import type { Deliverable } from './work-settings.ts';
 
 export interface ClusterStep extends WorkStep {
   /** Healthy and Held come with no writes. Failed may clear without a new revision. */
@@ -29,18 +40,20 @@ export async function stepWith(
   overrides: Partial<Delivery>,
 ): Promise<ClusterStep> {
   try {
-    const delivery = { ...deliveryOf(input), ...overrides };
-    const stages = [
+    const delivery = withPostInstallMark({ ...deliveryOf(input), ...overrides });
+    const progress = await inTurn([
       () => forgetInstall(delivery, input),
       () => clearEarlierRuns(delivery),
       () => runPreHooks(delivery),
-      () => deliverWorkload(delivery),
-      () => deliverHooks(delivery, `post-${delivery.change}`),
-    ];
-    for (const stage of stages) {
-      const { obstacle, apply = [], delete: remove = [] } = await stage();
-      if (obstacle) return { ...obstacle, apply, delete: remove };
-    }
+      () => deliverDefinitions(delivery),
+      () => settleFieldOwners(delivery),
+      () => replaceImmutable(delivery),
+      async () => deliverWorkload(delivery, await retainedObjects(delivery)),
+      () => deliverHooks(delivery, 'post'),
+      async () => prune(delivery, await retainedObjects(delivery)),
+    ]);
+    const { cause, apply = [], delete: remove = [] } = progress;
+    if (cause) return { ...cause, apply, delete: remove };
     const message = 'Every object is applied and healthy';
     return { state: 'Healthy', reason: 'Healthy', message, apply: [], delete: [] };
   } catch (error) {
@@ -54,10 +67,8 @@ async function forgetInstall(delivery: Delivery, { works }: StepInput): Promise<
   const work = await delivery.readWork(marked.metadata.name);
   const metadata = ownedMetadata(withoutInstallMark(marked).metadata);
   return {
-    apply: work
-      ? [{ apiVersion: work.apiVersion, kind: work.kind, metadata, spec: work.spec }]
-      : [],
-    obstacle: progressing('Applying', 'Returning to the revision that was first installed'),
+    apply: work ? [workOf(metadata, work.spec)] : [],
+    cause: progressing('Applying', 'Returning to the revision that was first installed'),
   };
 }
 
@@ -70,49 +81,49 @@ function clearEarlierRuns({ works, release }: Delivery): Progress {
   if (earlier.length === 0) return {};
   return {
     delete: earlier,
-    obstacle: progressing('Replacing', 'Removing the hooks of an earlier revision'),
+    cause: progressing('Replacing', 'Removing the hooks of an earlier revision'),
   };
 }
 
 async function runPreHooks(delivery: Delivery): Promise<Progress> {
-  const event = `pre-${delivery.change}` as const;
-  const hooks = deliverHooks(delivery, event);
+  const hooks = deliverHooks(delivery, 'pre');
   if (!hooks.apply?.length) return hooks;
   const foundation = await deliverFoundation(delivery);
-  return foundation.obstacle ? foundation : hooks;
+  return foundation.cause ? foundation : hooks;
 }
 
 /** Jobs start beside the workloads and not after them: a workload may wait for a migration. */
-async function deliverWorkload(delivery: Delivery): Promise<Progress> {
-  const runs = delivery.entries.filter(({ hook, runsOnce }) => runsOnce && !hook);
-  const packedIds = new Set(
-    packedWorks(delivery).flatMap(({ manifests }) => manifests.map(({ id }) => id)),
-  );
-  // An object that now gets a work to itself must be in it before the shared work lets go.
-  const leaving = together(
-    runs.filter(({ id }) => packedIds.has(id)).map((run) => deliverAlone(delivery, run)),
-  );
-  if (leaving.obstacle && ['Applying', 'ApplyFailed'].includes(leaving.obstacle.reason))
-    return leaving;
+async function deliverWorkload(delivery: Delivery, retained: Deliverable[]): Promise<Progress> {
+  const packed = await deliverPacked(delivery, retained);
+  const parts: Progress[] = [{ cause: undeletableAmong(retained, delivery) }, packed];
+  if (packed.prerequisitesApplied) {
+    const runs = delivery.entries.filter(({ hook, runsOnce }) => runsOnce && !hook);
+    parts.push(...runs.map((run) => deliverDedicated(delivery, run)));
+  }
+  if (!packed.applied) return together(parts);
 
-  const packed = await deliverPacked(delivery);
-  if (!packed.prerequisitesApplied) return packed;
-  const alone = runs.map((run) => deliverAlone(delivery, run));
-  return together([packed, ...alone, packed.applied ? await removeLeftovers(delivery) : {}]);
+  parts.push(await cancelDisposals(delivery), await removeLeftoverRuns(delivery));
+  const workload = together(parts);
+  if (!workload.cause) return workload;
+  const hooksWait = delivery.release.postHooksAfter !== 'Applied';
+  if (!hooksWait) parts.push(deliverHooks(delivery, 'post'));
+  return withWhatWaits(together(parts), hooksWait ? pendingPostHooks(delivery) : [], retained);
 }
 
-/** Removes the works of Jobs and hooks that have left the bundle. */
-async function removeLeftovers(delivery: Delivery): Promise<Progress> {
-  const { entries, works, naming, release, readWork } = delivery;
-  const wanted = new Set(
-    entries.filter(({ hook, runsOnce }) => hook ?? runsOnce).map(({ id }) => naming.alone(id)),
-  );
-  const leftovers = [...works.values()].filter(
-    (work) => !naming.isPacked(work) && !wanted.has(work.metadata.name),
-  );
-  if (leftovers.every(isTerminating)) return {};
-  return {
-    ...(await removeWorks(leftovers, release.deleteOption, naming, readWork)),
-    obstacle: progressing('Removing', 'Removing Jobs and hooks that have left the bundle'),
-  };
+/** The workload may in turn be waiting for one of these, and only a person can tell. */
+function withWhatWaits(
+  progress: Progress,
+  hooks: Deliverable[],
+  retained: Deliverable[],
+): Progress {
+  const { cause } = progress;
+  if (!cause || !['NotReady', 'Unhealthy', 'JobRunning'].includes(cause.reason)) return progress;
+  const named = (entries: Deliverable[]): string => describeIds(entries.map(({ id }) => id));
+  const sentences = [
+    cause.message,
+    hooks.length > 0 &&
+      `Held until then: the hook ${named(hooks)}; if the workload needs it first, set postHooksAfter: Applied`,
+    retained.length > 0 && `Kept until then: ${named(retained)}`,
+  ];
+  return { ...progress, cause: { ...cause, message: sentences.filter(Boolean).join('. ') } };
 }

@@ -1,5 +1,6 @@
 import type { ManifestWork } from '@keelson/api-ocm';
 import {
+  type AgentReport,
   isTerminating,
   type ManifestId,
   orphans,
@@ -24,7 +25,7 @@ type Given<Input> = Omit<Input, 'works' | 'readWork'> & { works: readonly Manife
 
 /** Takes the operator's own steps against a hub in memory, on which everything succeeds at once. */
 export async function rehearse(input: Given<StepInput>): Promise<Rehearsal> {
-  const hub = new ObligingHub(input.works);
+  const hub = new InMemoryHub(input.works);
   for (;;) {
     const step = await stepWith({ ...input, ...hub.view() }, { judge: () => undefined });
     if (step.state === 'Held') return { works: input.works, released: new Map(), hold: step };
@@ -34,13 +35,13 @@ export async function rehearse(input: Given<StepInput>): Promise<Rehearsal> {
 
 /** The same, for taking a bundle off a cluster. */
 export async function rehearseRemoval(input: Given<RemovalInput>): Promise<Rehearsal> {
-  const hub = new ObligingHub(input.works);
+  const hub = new InMemoryHub(input.works);
   for (;;) {
     if (!hub.take(await nextRemoval({ ...input, ...hub.view() }))) return hub.outcome();
   }
 }
 
-class ObligingHub {
+class InMemoryHub {
   readonly #works = new Map<string, ManifestWork & WorkSummary>();
   readonly #summaries = new Map<string, WorkSummary>();
   readonly #released = new Map<ManifestId, 'deleted' | 'orphaned'>();
@@ -81,7 +82,9 @@ class ObligingHub {
   }
 
   #put(work: ManifestWork): void {
-    const summary = summarize(work);
+    const { creationTimestamp } =
+      this.#summaries.get(work.metadata.name)?.metadata ?? work.metadata;
+    const summary = summarize({ ...work, metadata: { ...work.metadata, creationTimestamp } });
     if (isTerminating(summary)) return;
     const { name } = work.metadata;
     const earlier = this.#summaries.get(name)?.agent;
@@ -90,7 +93,7 @@ class ObligingHub {
       seen: true,
       current: true,
       applied: true,
-      manifests: {},
+      manifests: withoutErrors(earlier?.manifests ?? summary.agent.manifests),
       plurals: { ...earlier?.plurals, ...summary.agent.plurals },
       clusterScoped: earlier?.clusterScoped ?? summary.agent.clusterScoped,
     };
@@ -98,4 +101,14 @@ class ObligingHub {
     this.#works.set(name, { ...work, ...summary, agent });
     this.#summaries.set(name, { ...summary, agent });
   }
+}
+
+/** What the agent has seen of an object still decides how its work is set up. */
+function withoutErrors(reports: AgentReport['manifests']): AgentReport['manifests'] {
+  return Object.fromEntries(
+    Object.entries(reports).map(([id, { feedback, earlierFeedback, createdAt }]) => [
+      id,
+      { feedback, earlierFeedback, createdAt },
+    ]),
+  );
 }

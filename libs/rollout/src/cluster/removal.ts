@@ -1,10 +1,20 @@
-import type { DeleteOption } from '@keelson/api-ocm';
+import type { DeleteOption, Manifest } from '@keelson/api-ocm';
 import type { ObjectMeta } from '@keelson/kube';
-import { groupKindOf, WorkBuilder, type WorkStep, type WorkSummary } from '@keelson/manifestwork';
-import { JOB } from '../release/health-rules.ts';
+import {
+  followsWorkloads,
+  groupKindOf,
+  isTerminating,
+  WorkBuilder,
+  type WorkStep,
+  type WorkSummary,
+} from '@keelson/manifestwork';
+import { JOB } from '../release/health/rules.ts';
+import type { ReadWork } from './amend.ts';
 import { runOf } from './change.ts';
-import type { ReadWork } from './delivery.ts';
+import { readingOnce } from './delivery.ts';
+import { awaitedIn, dispose, isDisposal, needsDisposal, ownedBodies } from './disposal.ts';
 import { namingFor, type Naming } from './naming.ts';
+import type { Cause } from './row/cause.ts';
 
 export interface RemovalInput {
   readonly bundle: { metadata: ObjectMeta; spec: { deleteOption?: DeleteOption | undefined } };
@@ -13,13 +23,38 @@ export interface RemovalInput {
   readonly readWork: ReadWork;
 }
 
+export interface RemovalStep extends WorkStep {
+  /** Names the objects that are waited for. */
+  readonly cause?: Cause;
+}
+
 /**
- * The next step in taking a bundle off a cluster: dependants go first, and the bundle's present
- * `deleteOption` reaches the agent before any work that it affects is deleted. Repeat until no work is left.
+ * The next step in taking a bundle off a cluster. Custom resources and webhooks go first, while their
+ * servers run, and then the rest, dependants first. The bundle's present `deleteOption` reaches the
+ * agent before any work that it affects is deleted. Repeat until no work is left.
  */
-export async function nextRemoval({ bundle, works, readWork }: RemovalInput): Promise<WorkStep> {
+export async function nextRemoval({ bundle, works, ...input }: RemovalInput): Promise<RemovalStep> {
   const naming = namingFor(bundle.metadata, works[0]?.metadata.namespace ?? '');
-  return removeWorks(works, bundle.spec.deleteOption, naming, readWork);
+  const readWork = readingOnce(input.readWork);
+  const { deleteOption } = bundle.spec;
+  const first = new Map<WorkSummary, Manifest[]>();
+  for (const work of works.filter((it) => !isTerminating(it) && !isDisposal(it) && !holdsRun(it))) {
+    const ids = work.manifests.map(({ id }) => id);
+    const due = ids.filter((id) => followsWorkloads(id) && needsDisposal(id));
+    first.set(work, await ownedBodies(work, due, deleteOption, readWork));
+  }
+  const byName = new Map(works.map((work) => [work.metadata.name, work]));
+  const {
+    cause,
+    apply = [],
+    delete: remove = [],
+  } = await dispose({ works: byName, naming, readWork }, first);
+  if (cause?.state === 'Progressing') return { apply, delete: remove, cause };
+  // What the agent cannot hand over, the garbage collector still deletes along with its work.
+  const rest = works.filter((work) => !isDisposal(work));
+  const step = await removeWorks(rest, deleteOption, naming, readWork);
+  const going = works.filter(isTerminating);
+  return going.length > 0 ? { ...step, cause: awaitedIn(going) } : step;
 }
 
 export async function removeWorks(
@@ -44,7 +79,7 @@ export async function removeWorks(
   return { apply: [...runs.apply, ...others.apply], delete: [...runs.delete, ...others.delete] };
 }
 
-function holdsRun(work: WorkSummary): boolean {
+export function holdsRun(work: WorkSummary): boolean {
   return (
     work.agent.complete ||
     runOf(work) !== undefined ||

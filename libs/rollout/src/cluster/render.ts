@@ -61,7 +61,7 @@ function withValues(release: Release, values: Values): Entry[] {
     if (addedLength > MAX_BUNDLE_BYTES) throw bundleTooLarge(origin);
     const manifest = checkManifest(substitute(template.source, values), origin);
     // A value must not decide whether, or when, an object is a hook.
-    return { ...entryOf(manifest, origin, release), hook: entry.hook };
+    return entryOf(manifest, { ...entry, origin }, release);
   });
   checkEntries(entries);
   return entries;

@@ -62,6 +62,7 @@ describe('a cluster-scoped object of a kind that is defined elsewhere', () => {
 it('a namespaced object of such a kind follows the default namespace', async () => {
   const edge = new Edge();
   edge.applyErrors = { c: 'the server does not allow this method' };
+  edge.available.c = 'False';
   for (const defaultNamespace of [undefined, 'shop', 'other']) {
     await edge.deliver(await release([cactus], { defaultNamespace }));
     expect(edge.manifestOf('c').metadata.namespace).toBe(defaultNamespace);

@@ -6,36 +6,75 @@ import type {
   ResourceIdentifier,
   UpdateStrategy,
 } from '@keelson/api-ocm';
-import { CRD, groupKindOf, type ManifestId, parseId } from '@keelson/manifestwork';
+import {
+  CRD,
+  CREATED_FEEDBACK,
+  groupKindOf,
+  type ManifestId,
+  parseId,
+} from '@keelson/manifestwork';
 import { HASH_ANNOTATION, isRun, type Entry } from '../release/entry.ts';
+import { fieldAt } from '../release/fields.ts';
 import { isKept } from '../release/keep.ts';
-import type { Release } from '../release/release.ts';
-import { configsFor } from '../release/user-configs.ts';
+import { chosenStrategyOf, configsFor } from '../release/user-configs.ts';
+import { identifiersOf } from './amend.ts';
+import type { Delivery } from './delivery.ts';
+import { FEEDBACK_PREFIX, lastValueOf } from './health.ts';
 
-export type PluralOf = (id: ManifestId) => string;
-
-/** Keeps our feedback values apart from those that a bundle's own configs ask for. */
-export const FEEDBACK_PREFIX = 'keelson-';
+/** An entry, or an object that has left the bundle and is to stay as it is for now. */
+export type Deliverable = Entry & { readonly retained?: boolean };
 
 const COMPLETE: ConditionRule = { condition: 'Complete', type: 'WellKnownConditions' };
 
-/** The bundle's own entries that concern a work, which win, and then one default for each kind in it. */
+/**
+ * For each setting the agent takes the first entry that has it. So the objects that are not to be
+ * written come first, then the bundle's own entries, and then one default for each kind.
+ */
 export function manifestConfigsOf(
-  entries: readonly Entry[],
-  { manifestConfigs }: Release,
-  pluralOf: PluralOf,
+  entries: readonly Deliverable[],
+  delivery: Delivery,
 ): ManifestConfig[] {
-  const defaults = new Map<string, ManifestConfig>();
-  const own = new Map<ManifestConfig, ManifestConfig>();
+  const { release, pluralOf } = delivery;
+  const examples = new Map<string, Entry>();
   for (const entry of entries) {
-    const groupKind = groupKindOf(entry.id);
-    const fallback = defaults.get(groupKind) ?? defaultConfigOf(entry, pluralOf(entry.id));
-    defaults.set(groupKind, fallback);
-    for (const config of configsFor(manifestConfigs, entry.id, pluralOf(entry.id))) {
-      if (!own.has(config)) own.set(config, withOurRules(config, fallback));
+    if (!examples.get(groupKindOf(entry.id))?.health) examples.set(groupKindOf(entry.id), entry);
+  }
+  const defaults = new Map(
+    [...examples].map(([groupKind, entry]) => [groupKind, defaultConfigOf(entry, delivery)]),
+  );
+  const own = new Map<ManifestConfig, ManifestConfig>();
+  for (const { id } of entries) {
+    for (const config of configsFor(release.manifestConfigs, id, pluralOf(id))) {
+      if (!own.has(config)) own.set(config, withOurRules(config, defaults.get(groupKindOf(id))));
     }
   }
-  return [...manifestConfigs.flatMap((config) => own.get(config) ?? []), ...defaults.values()];
+  const unwritten = entries
+    .filter((entry) => entry.retained ?? holdsInjectedCa(entry, delivery))
+    .flatMap(({ id }) => identifiersFor(id, delivery))
+    .map((resourceIdentifier): ManifestConfig => ({
+      resourceIdentifier,
+      updateStrategy: { type: 'CreateOnly' },
+    }));
+  return [
+    ...unwritten,
+    ...release.manifestConfigs.flatMap((config) => own.get(config) ?? []),
+    ...defaults.values(),
+  ].map((config) => ({ feedbackScrapeType: 'Poll', ...config }));
+}
+
+/**
+ * The agent may only replace a CRD whole, and does so every few minutes, which would wipe the CA of
+ * its conversion webhook. So such a CRD is left alone once the cluster has the wanted body.
+ */
+function holdsInjectedCa({ id, manifest }: Entry, delivery: Delivery): boolean {
+  const { release, packed, works, naming, pluralOf } = delivery;
+  if (groupKindOf(id) !== CRD || !fieldAt(manifest, 'spec', 'conversion', 'webhook')) return false;
+  if (chosenStrategyOf(release.manifestConfigs, id, pluralOf(id))) return false;
+  // Only an update can change the owners of a CRD, as a `deleteOption` may ask.
+  if (release.deleteOption && !isKept(manifest)) return false;
+  const work = packed.get(id)?.work ?? works.get(naming.dedicated(id));
+  const wanted = manifest.metadata.annotations?.[HASH_ANNOTATION];
+  return wanted !== undefined && lastValueOf('hash', id, work) === wanted;
 }
 
 /**
@@ -44,40 +83,46 @@ export function manifestConfigsOf(
  */
 export function deleteOptionOf(
   entries: readonly Entry[],
-  { deleteOption, kinds }: Release,
-  pluralOf: PluralOf,
+  delivery: Delivery,
 ): DeleteOption | undefined {
+  const { release, adopted } = delivery;
   // A run is repeated by deleting its work, which has to take the object with it.
   const runs = entries.some(({ manifest }) => isRun(manifest));
-  const chosen = runs ? undefined : deleteOption;
-  const kept = entries.filter(({ manifest, hook }) => isKept(manifest) && !(runs && hook));
+  const chosen = runs ? undefined : release.deleteOption;
+  const kept = entries.filter(
+    ({ id, manifest, hook }) =>
+      isKept(manifest, adopted.has(id) || release.unmanaged.has(id)) && !(runs && hook),
+  );
   if (kept.length === 0 || chosen?.propagationPolicy === 'Orphan') return chosen;
   const isSelective = chosen?.propagationPolicy === 'SelectivelyOrphan';
   const orphaningRules = [
     ...((isSelective ? chosen.selectivelyOrphans?.orphaningRules : undefined) ?? []),
-    ...kept.flatMap(({ id }) =>
-      orphaningRulesOf(id, pluralOf(id), kinds.isNamespaced(groupKindOf(id))),
-    ),
+    ...kept.flatMap(({ id }) => identifiersFor(id, delivery)),
   ];
   return { propagationPolicy: 'SelectivelyOrphan', selectivelyOrphans: { orphaningRules } };
 }
 
-function orphaningRulesOf(
+export function identifiersFor(
   id: ManifestId,
-  resource: string,
-  namespaced: boolean | undefined,
+  { release, pluralOf }: Delivery,
 ): ResourceIdentifier[] {
-  const { group, namespace, name } = parseId(id);
-  // Rules match exactly, and an object of an unknown kind may turn out to have no namespace.
-  const namespaces = namespaced === undefined ? [namespace, ''] : [namespaced ? namespace : ''];
-  return [...new Set(namespaces)].map((each) => ({ group, resource, namespace: each, name }));
+  return identifiersOf(id, pluralOf(id), release.kinds.isNamespaced(groupKindOf(id)));
 }
 
-function defaultConfigOf({ id, manifest, health }: Entry, resource: string): ManifestConfig {
+function defaultConfigOf(entry: Entry, { pluralOf, watches }: Delivery): ManifestConfig {
+  const { id, manifest, health, runsOnce } = entry;
+  const feedback = feedbackRuleOf(entry);
   return {
-    resourceIdentifier: { group: parseId(id).group, resource, namespace: '*', name: '*' },
+    resourceIdentifier: {
+      group: parseId(id).group,
+      resource: pluralOf(id),
+      namespace: '*',
+      name: '*',
+    },
     updateStrategy: defaultStrategyOf(id),
-    ...(health && { feedbackRules: [feedbackRuleOf(health.paths)] }),
+    ...(feedback && { feedbackRules: [feedback] }),
+    // A poll can be two minutes away. The last entry that matches decides, so this one does.
+    ...(watches && (health ?? runsOnce) && { feedbackScrapeType: 'Watch' }),
     ...(isRun(manifest) && { conditionRules: [COMPLETE] }),
   };
 }
@@ -88,25 +133,26 @@ function defaultStrategyOf(id: ManifestId): UpdateStrategy {
   return { type: 'ServerSideApply', serverSideApply: { force: true } };
 }
 
-function feedbackRuleOf(paths: Readonly<Record<string, string>>): FeedbackRule {
+function feedbackRuleOf({ health, runsOnce }: Entry): FeedbackRule | undefined {
   const hash = `.metadata.annotations.${HASH_ANNOTATION.replaceAll('.', '\\.')}`;
-  const jsonPaths = Object.entries({ hash, ...paths }).map(([name, path]) => ({
+  const jsonPaths = Object.entries(health ? { hash, ...health.paths } : {}).map(([name, path]) => ({
     name: FEEDBACK_PREFIX + name,
     path,
   }));
-  return { type: 'JSONPaths', jsonPaths };
+  if (!runsOnce) jsonPaths.push(CREATED_FEEDBACK);
+  return jsonPaths.length > 0 ? { type: 'JSONPaths', jsonPaths } : undefined;
 }
 
 /** The agent takes the first entry that has rules, so a bundle's own would hide ours. */
-function withOurRules(config: ManifestConfig, ours: ManifestConfig): ManifestConfig {
+function withOurRules(config: ManifestConfig, ours: ManifestConfig | undefined): ManifestConfig {
   const { feedbackRules = [], conditionRules = [] } = config;
   const lacksComplete = !conditionRules.some(({ condition }) => condition === COMPLETE.condition);
   return {
     ...config,
     ...(feedbackRules.length > 0 && {
-      feedbackRules: [...feedbackRules, ...(ours.feedbackRules ?? [])],
+      feedbackRules: [...feedbackRules, ...(ours?.feedbackRules ?? [])],
     }),
     ...(conditionRules.length > 0 &&
-      lacksComplete && { conditionRules: [...conditionRules, ...(ours.conditionRules ?? [])] }),
+      lacksComplete && { conditionRules: [...conditionRules, ...(ours?.conditionRules ?? [])] }),
   };
 }

@@ -1,8 +1,9 @@
 import { summarize } from '@keelson/manifestwork';
 import { describe, expect, it } from 'vitest';
-import { checkCluster, nextRemoval, rehearse } from '../index.ts';
-import { hook, object, release } from '../release/manifests.fixture.ts';
+import { nextRemoval, rehearse } from '../index.ts';
+import { deployment, hook, object, release } from '../release/manifests.fixture.ts';
 import { Edge } from './edge.fixture.ts';
+import { checkCluster } from './render.ts';
 
 async function delivered(...args: Parameters<typeof release>) {
   const edge = new Edge();
@@ -151,7 +152,7 @@ describe('keeping', () => {
   });
 
   it('has the agent apply a deleteOption that was set just before the removal', async () => {
-    const edge = await delivered([object('Deployment', 'web'), object('Job', 'migrate')]);
+    const edge = await delivered([deployment('web'), object('Job', 'migrate')]);
     await edge.remove({ deleteOption: { propagationPolicy: 'Orphan' } });
     expect(edge.log).toEqual(['~web', '-migrate', '-web']);
   });

@@ -12,7 +12,7 @@ import { BUNDLE_ANNOTATION } from '../cluster/naming.ts';
 import { type ClusterTarget, render } from '../cluster/render.ts';
 import type { Cause } from '../cluster/row/cause.ts';
 import type { Release } from '../release/release.ts';
-import { configsFor } from '../release/user-configs.ts';
+import { chosenStrategyOf } from '../release/user-configs.ts';
 
 export interface Neighbourhood extends ClusterTarget {
   /** The bundle's own works on the cluster. */
@@ -98,6 +98,5 @@ function ageOf({ metadata }: WorkSummary): string {
 }
 
 function isReadOnly({ manifestConfigs, kinds }: Release, id: ManifestId): boolean {
-  const configs = configsFor(manifestConfigs, id, kinds.pluralOf(groupKindOf(id)));
-  return configs.find(({ updateStrategy }) => updateStrategy)?.updateStrategy?.type === 'ReadOnly';
+  return chosenStrategyOf(manifestConfigs, id, kinds.pluralOf(groupKindOf(id))) === 'ReadOnly';
 }

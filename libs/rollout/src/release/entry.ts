@@ -6,19 +6,28 @@ import {
   type ManifestSummary,
   summarizeManifest,
 } from '@keelson/manifestwork';
-import { hookPod, JOB, type HealthRule } from './health-rules.ts';
+import { withField } from './fields.ts';
+import type { HealthRule, Relations } from './health/rule.ts';
+import { HEALTH_ANNOTATION, JOB } from './health/rules.ts';
+import { hookPod } from './health/workloads.ts';
 import { hookOf, type Hook } from './hooks.ts';
 import type { Kinds } from './kinds.ts';
-import { configsFor } from './user-configs.ts';
+import { forServerSideApply, withoutPlaceholderCa } from './server-side-apply.ts';
+import { chosenStrategyOf, configsFor } from './user-configs.ts';
 
 /** On a health-checked manifest. It comes back with the feedback, and shows which body that describes. */
 export const HASH_ANNOTATION = 'keelson.dev/hash';
 
-/** A manifest as it is sent, and how it is to be treated. */
-export interface Entry extends ManifestSummary {
-  readonly manifest: Manifest;
+/** What an object is in its bundle. It is the same on every cluster. */
+export interface Role {
   readonly origin: string;
   readonly hook: Hook | undefined;
+  readonly relations: Relations;
+}
+
+/** A manifest as it is sent, and how it is to be treated. */
+export interface Entry extends ManifestSummary, Role {
+  readonly manifest: Manifest;
   readonly health: HealthRule | undefined;
   /** The agent stops applying its work once it ends, so it has a work to itself and is replaced to change. */
   readonly runsOnce: boolean;
@@ -27,18 +36,36 @@ export interface Entry extends ManifestSummary {
 export interface EntryRules {
   readonly kinds: Kinds;
   readonly health: ReadonlyMap<string, HealthRule>;
+  /** The kinds whose health is part of a revision. See `revisionOf`. */
+  readonly stampedKinds: ReadonlySet<string>;
   readonly manifestConfigs: readonly ManifestConfig[];
 }
 
-export function entryOf(source: Manifest, origin: string, rules: EntryRules): Entry {
+export function entryOf(
+  source: Manifest,
+  { origin, hook, relations }: Role,
+  rules: EntryRules,
+): Entry {
   const id = idOf(source);
-  const groupKind = groupKindOf(id);
-  const hook = hookOf(source);
-  const health = hook && groupKind === '/Pod' ? hookPod : rules.health.get(groupKind);
-  const body = groupKind === JOB ? withoutTtl(source) : source;
+  const plural = rules.kinds.pluralOf(groupKindOf(id));
+  const runsOnce = isRun(source) || hasCompleteRule(id, plural, rules);
+  const health = healthOf(source, runsOnce, rules);
+  const strategy = chosenStrategyOf(rules.manifestConfigs, id, plural) ?? 'ServerSideApply';
+  const plain = withoutPlaceholderCa(withoutTtl(source));
+  const body =
+    strategy === 'ServerSideApply' ? forServerSideApply(plain, origin, rules.kinds) : plain;
   const manifest = Object.freeze(health ? withHash(body) : body);
-  const runsOnce = isRun(source) || hasCompleteRule(id, rules);
-  return { ...summarizeManifest(manifest), manifest, origin, hook, health, runsOnce };
+  return { ...summarizeManifest(manifest), manifest, origin, hook, relations, health, runsOnce };
+}
+
+function healthOf(source: Manifest, runsOnce: boolean, rules: EntryRules): HealthRule | undefined {
+  const groupKind = groupKindOf(idOf(source));
+  if (isRun(source)) return groupKind === JOB ? rules.health.get(JOB) : hookPod;
+  // Its own Complete rule says when it is done, and a hash that was added now would run it again.
+  if (runsOnce && !rules.stampedKinds.has(groupKind)) return undefined;
+  if (source.metadata.annotations?.[HEALTH_ANNOTATION] === 'ignore') return undefined;
+  const rule = rules.health.get(groupKind);
+  return rule?.appliesTo?.(source) === false ? undefined : rule;
 }
 
 /** The entry as it would be in another namespace, or with `''` in none. */
@@ -50,7 +77,7 @@ export function inNamespace(entry: Entry, namespace: string, rules: EntryRules):
     ...(namespace && { namespace }),
     ...(Object.keys(own).length > 0 && { annotations: own }),
   };
-  return { ...entryOf({ ...entry.manifest, metadata }, entry.origin, rules), hook: entry.hook };
+  return entryOf({ ...entry.manifest, metadata }, entry, rules);
 }
 
 /** A Job, or a Pod that is a hook. */
@@ -59,20 +86,19 @@ export function isRun(manifest: Manifest): boolean {
   return groupKind === JOB || (groupKind === '/Pod' && hookOf(manifest) !== undefined);
 }
 
-function hasCompleteRule(id: ManifestId, { kinds, manifestConfigs }: EntryRules): boolean {
-  return configsFor(manifestConfigs, id, kinds.pluralOf(groupKindOf(id))).some((config) =>
+function hasCompleteRule(id: ManifestId, plural: string, rules: EntryRules): boolean {
+  return configsFor(rules.manifestConfigs, id, plural).some((config) =>
     config.conditionRules?.some(({ condition }) => condition === 'Complete'),
   );
 }
 
 /** A Job that deleted itself before the agent saw it finish would be created, and run, again. */
-function withoutTtl(job: Manifest): Manifest {
-  if (typeof job.spec !== 'object' || job.spec === null) return job;
-  const { ttlSecondsAfterFinished, ...spec } = job.spec as Record<string, unknown>;
-  return { ...job, spec };
+export function withoutTtl(manifest: Manifest): Manifest {
+  if (groupKindOf(idOf(manifest)) !== JOB) return manifest;
+  return withField(manifest, ['spec', 'ttlSecondsAfterFinished'], undefined);
 }
 
-function withHash(manifest: Manifest): Manifest {
+export function withHash(manifest: Manifest): Manifest {
   const annotations = {
     ...manifest.metadata.annotations,
     [HASH_ANNOTATION]: summarizeManifest(manifest).hash,

@@ -1,6 +1,7 @@
 import type { Manifest } from '@keelson/api-ocm';
-import { CRD, groupKindOf, idOf } from '@keelson/manifestwork';
+import { CRD, groupKindOf, guessPlural, idOf } from '@keelson/manifestwork';
 import * as z from 'zod';
+import { fieldAt, listAt } from './fields.ts';
 
 /** Kubernetes' own API groups, each with its cluster-scoped kinds. Their other kinds are namespaced. */
 const CLUSTER_SCOPED = new Map(
@@ -44,10 +45,16 @@ const definitionSchema = z.object({
   group: z.string(),
   scope: z.string(),
   names: z.object({ kind: z.string(), plural: z.string() }),
+  versions: z.unknown().optional(),
 });
 
 /** What can be known of a `group/kind` on the hub: Kubernetes' own kinds, and the bundle's CRDs. */
 export interface Kinds {
+  isBuiltIn(groupKind: string): boolean;
+  /** A CRD in the bundle defines it. */
+  isDefined(groupKind: string): boolean;
+  /** The OpenAPI schema that such a CRD gives this version. */
+  schemaOf(groupKind: string, apiVersion: string): unknown;
   /** `undefined` for a kind that is defined elsewhere. */
   isNamespaced(groupKind: string): boolean | undefined;
   /** `reported` is what the agent found. Until it has looked, an unknown kind's plural is a guess. */
@@ -62,6 +69,14 @@ export function kindsOf(manifests: readonly Manifest[]): Kinds {
       .map((spec) => [`${spec.group}/${spec.names.kind}`, spec]),
   );
   return {
+    isBuiltIn: (groupKind) => CLUSTER_SCOPED.has(groupKind.slice(0, groupKind.indexOf('/'))),
+    isDefined: (groupKind) => defined.has(groupKind),
+    schemaOf(groupKind, apiVersion) {
+      const version = listAt(defined.get(groupKind), 'versions').find(
+        (each) => fieldAt(each, 'name') === apiVersion.split('/')[1],
+      );
+      return fieldAt(version, 'schema', 'openAPIV3Schema');
+    },
     isNamespaced(groupKind) {
       const [group = '', kind = ''] = groupKind.split('/');
       const scope = defined.get(groupKind)?.scope;
@@ -72,11 +87,4 @@ export function kindsOf(manifests: readonly Manifest[]): Kinds {
     pluralOf: (groupKind, reported) =>
       defined.get(groupKind)?.names.plural ?? reported ?? guessPlural(groupKind),
   };
-}
-
-function guessPlural(groupKind: string): string {
-  const singular = groupKind.slice(groupKind.indexOf('/') + 1).toLowerCase();
-  if (singular === 'endpoints') return singular;
-  if (/(s|x|ch|sh)$/.test(singular)) return `${singular}es`;
-  return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }

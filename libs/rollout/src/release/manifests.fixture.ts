@@ -10,6 +10,13 @@ const API_VERSIONS: Record<string, string> = {
   Job: 'batch/v1',
   StatefulSet: 'apps/v1',
   Cactus: 'example.com/v1',
+  Gateway: 'gateway.networking.k8s.io/v1',
+  HorizontalPodAutoscaler: 'autoscaling/v2',
+  HTTPRoute: 'gateway.networking.k8s.io/v1',
+  ScaledObject: 'keda.sh/v1alpha1',
+  StorageClass: 'storage.k8s.io/v1',
+  TLSPolicy: 'kuadrant.io/v1',
+  ValidatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
 };
 
 export function object(
@@ -19,6 +26,18 @@ export function object(
   annotations?: Record<string, string>,
 ): Manifest {
   return { apiVersion: API_VERSIONS[kind] ?? 'v1', kind, metadata: { name, annotations }, ...rest };
+}
+
+/** Unlike a Deployment with no selector, which can only be a patch. */
+export function deployment(name: string, spec: object = {}, annotations?: Record<string, string>) {
+  return object('Deployment', name, { spec: { selector: {}, ...spec } }, annotations);
+}
+
+export function cactusCrd(spec: object = {}): Manifest {
+  const names = { kind: 'Cactus', plural: 'cactuses' };
+  return object('CustomResourceDefinition', 'crd', {
+    spec: { group: 'example.com', scope: 'Namespaced', names, ...spec },
+  });
 }
 
 export function hook(name: string, events: string, weight = 0, kind = 'Job'): Manifest {

@@ -2,15 +2,24 @@ import type { WorkBundleSpec } from '@keelson/api-keelson';
 import type { DeleteOption, Executor, Manifest } from '@keelson/api-ocm';
 import { safeText, truncate } from '@keelson/kube';
 import { type LocatedManifest, ManifestError, ManifestReader, Pacer } from '@keelson/manifests';
-import { describeId, digest, groupKindOf, idOf, inApplyOrder } from '@keelson/manifestwork';
-import { autoscaledIn, withoutReplicas } from './autoscaling.ts';
+import {
+  describeId,
+  groupKindOf,
+  idOf,
+  inApplyOrder,
+  type ManifestId,
+} from '@keelson/manifestwork';
 import { entryOf, isRun, type Entry, type EntryRules } from './entry.ts';
-import { healthRulesFor } from './health-rules.ts';
-import { hookOf, splitRuns } from './hooks.ts';
-import { KEEP_ANNOTATION } from './keep.ts';
+import { HEALTH_ANNOTATION, healthRulesFor } from './health/rules.ts';
+import { ARGO_HOOK, helmHookOf, hookOf, splitRuns } from './hooks.ts';
+import { KEEP_ANNOTATION, REPLACE_ANNOTATION } from './keep.ts';
 import { kindsOf, type Kinds } from './kinds.ts';
+import { notesOn } from './notes.ts';
+import { relationsIn, withoutReplicas } from './relations.ts';
+import { revisionOf, stampedKindsFor } from './revision.ts';
 import { readSources, type GetSource } from './sources.ts';
 import { checkDeclared, referencesIn, type Declared } from './substitute.ts';
+import { withTwinsMerged } from './twins.ts';
 
 /** The fields of a bundle that decide what its clusters get. */
 export type ReleaseSpec = Omit<WorkBundleSpec, 'targets'>;
@@ -21,6 +30,10 @@ export interface Release extends EntryRules {
   readonly revision: string;
   /** The test, delete and rollback hooks that are left out. */
   readonly skippedHooks: string[];
+  /** The objects that Argo CD's marks leave out. One that is on a cluster already stays there. */
+  readonly unmanaged: ReadonlySet<ManifestId>;
+  /** Sentences for a status or a plan, on what is ignored or not checked. */
+  readonly notes: string[];
   /** In apply order, before substitution. */
   readonly entries: readonly Entry[];
   /** The entries that differ between clusters, each with its source and its uses of names. */
@@ -29,9 +42,8 @@ export interface Release extends EntryRules {
   readonly variables: Declared;
   readonly deleteOption: DeleteOption | undefined;
   readonly executor: Executor | undefined;
+  readonly postHooksAfter: ReleaseSpec['postHooksAfter'];
 }
-
-const REVISION_DIGITS = 12;
 
 /** Reads a bundle's manifests. It shares the event loop, and throws `ManifestError`. */
 export async function loadRelease(
@@ -53,23 +65,25 @@ export async function releaseOf(
   signal?: AbortSignal,
 ): Promise<Release> {
   const { defaultNamespace, substitute = {}, healthChecks = [], manifestConfigs = [] } = spec;
-  const { deleteOption, executor } = spec;
+  const { deleteOption, executor, postHooksAfter } = spec;
   checkSpec(spec);
   const kinds = kindsOf(found.map(({ manifest }) => manifest));
-  const rules = { kinds, health: healthRulesFor(healthChecks), manifestConfigs };
-  const skipped = found.filter(isSkipped);
-  const delivered = found
-    .filter((each) => !isSkipped(each))
+  const health = healthRulesFor(healthChecks);
+  const rules = { kinds, health, stampedKinds: stampedKindsFor(healthChecks), manifestConfigs };
+  const placed = found
+    .filter(({ manifest }) => helmHookOf(manifest)?.events.length !== 0)
     .map((each) => ({ ...each, manifest: withNamespace(each, kinds, defaultNamespace) }));
-  const autoscaled = autoscaledIn(delivered.map(({ manifest }) => manifest));
+  const delivered = withTwinsMerged(placed.filter((each) => !isSkipped(each)));
+  const relationsOf = relationsIn(delivered.map(({ manifest }) => manifest));
   const entries: Entry[] = [];
   const templates = new Map<Entry, { source: Manifest; references: string[] }>();
   const pacer = new Pacer(signal);
-  for (const { manifest, origin } of delivered) {
-    checkKeep(manifest, origin);
-    const body = autoscaled.has(idOf(manifest)) ? withoutReplicas(manifest) : manifest;
+  for (const { manifest, origin, hook } of delivered) {
+    checkAnnotations(manifest, origin);
+    const relations = relationsOf(manifest);
+    const body = relations.autoscaled ? withoutReplicas(manifest) : manifest;
     for (const source of isRun(body) ? splitRuns(body) : [body]) {
-      const entry = entryOf(source, origin, rules);
+      const entry = entryOf(source, { origin, hook: hookOf(source) ?? hook, relations }, rules);
       const references = referencesIn(source, substitute);
       if (references.length > 0) templates.set(entry, { source, references });
       entries.push(entry);
@@ -90,13 +104,20 @@ export async function releaseOf(
   };
   return {
     ...rules,
-    revision: digest([ordered.map(({ hash }) => hash), shape]).slice(0, REVISION_DIGITS),
-    skippedHooks: skipped.map(describeSkipped).sort(),
+    revision: await revisionOf(
+      placed.map(({ manifest }) => manifest),
+      shape,
+      pacer,
+    ),
+    skippedHooks: found.filter(isSkipped).map(describeSkipped).sort(),
+    unmanaged: new Set(placed.filter(isSkipped).map(({ manifest }) => idOf(manifest))),
+    notes: notesOn(ordered, rules),
     entries: ordered,
     templates,
     variables: Object.fromEntries(Object.entries(substitute).filter(([name]) => used.has(name))),
     deleteOption,
     executor,
+    postHooksAfter,
   };
 }
 
@@ -129,12 +150,19 @@ function checkSpec({ substitute = {}, deleteOption }: ReleaseSpec): void {
   );
 }
 
-function checkKeep({ metadata }: Manifest, origin: string): void {
-  if (['true', 'false'].includes(metadata.annotations?.[KEEP_ANNOTATION] ?? 'true')) return;
-  throw new ManifestError(
-    'InvalidManifest',
-    `${origin}: set ${KEEP_ANNOTATION} to "true" or "false"`,
-  );
+const ANNOTATION_VALUES = {
+  [KEEP_ANNOTATION]: ['true', 'false'],
+  [REPLACE_ANNOTATION]: ['true', 'false'],
+  [HEALTH_ANNOTATION]: ['ignore'],
+};
+
+function checkAnnotations({ metadata: { annotations } }: Manifest, origin: string): void {
+  for (const [key, values] of Object.entries(ANNOTATION_VALUES)) {
+    const value = annotations?.[key];
+    if (value === undefined || values.includes(value)) continue;
+    const choices = values.map((each) => `"${each}"`).join(' or ');
+    throw new ManifestError('InvalidManifest', `${origin}: set ${key} to ${choices}`);
+  }
 }
 
 function withNamespace(
@@ -161,6 +189,7 @@ function isSkipped({ manifest }: LocatedManifest): boolean {
 }
 
 function describeSkipped({ manifest }: LocatedManifest): string {
-  const events = manifest.metadata.annotations?.['helm.sh/hook'] ?? '';
+  const { annotations } = manifest.metadata;
+  const events = annotations?.['helm.sh/hook'] ?? annotations?.[ARGO_HOOK] ?? '';
   return safeText(`${describeId(idOf(manifest))} (${truncate(events, 100)})`);
 }

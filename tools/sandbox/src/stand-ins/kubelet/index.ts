@@ -1,6 +1,7 @@
 import { Pod } from '@keelson/api-workloads';
 import { type Kind, matchesSelector, timestamp } from '@keelson/kube';
 import type { SandboxCluster } from '@keelson/testing';
+import { startCloud } from './cloud.ts';
 import { POD_STATES, type PodState, podStatus } from './pod-status.ts';
 
 export type { PodState };
@@ -52,7 +53,7 @@ export async function startKubelet(
     return steered === 'Healthy' && blocked ? 'Initializing' : steered;
   }
 
-  await registerNode(cluster);
+  await Promise.all([registerNode(cluster), startCloud(cluster)]);
   const loop = await cluster.react(
     'kubelet',
     Pod,
