@@ -80,9 +80,9 @@ describe.runIf(upstreamDir)('the GitLab chart, through keelson bundle', () => {
     await release('18.9.1');
     await shop.until(({ status }) => status.progress === '1/2');
     const installed = await shop.ready();
-    expect(installed.status.skippedHooks).toEqual([
-      expect.stringContaining('webservice-test-runner'),
-    ]);
+    const delivered = (await first.works()).flatMap(({ spec }) => spec.workload.manifests);
+    // The chart's only Pod is a test, which never runs.
+    expect(delivered.filter(({ kind }) => kind === 'Pod')).toEqual([]);
     expect(events.slice(0, 4)).toEqual(secrets);
     expect(events).toContain('=migrations-18-9-1');
     expect(events).not.toContain('+upgrade-check');
