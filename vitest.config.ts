@@ -16,6 +16,7 @@ const onStandIns = { ...withServers, env: { KEELSON_REAL_DIR: '' } };
 // What also runs on the real OCM, cert-manager and Tekton. A `*.real.test.ts` runs on those alone.
 const onBothBackEnds: string[] = [
   // OCM
+  'tools/e2e/story/src/real-chart.e2e.test.ts',
   'tools/sandbox/src/stand-ins/ocm/*.e2e.test.ts',
   'tools/e2e/work-distributor/src/*.e2e.test.ts',
   'tools/e2e/work-distributor/src/gitlab-chart.full.test.ts',
