@@ -16,7 +16,6 @@ const onStandIns = { ...withServers, env: { KEELSON_REAL_DIR: '' } };
 // What also runs on the real OCM, cert-manager and Tekton. A `*.real.test.ts` runs on those alone.
 const onBothBackEnds: string[] = [
   // OCM
-  'tools/e2e/story/src/real-chart.e2e.test.ts',
   'tools/sandbox/src/stand-ins/ocm/*.e2e.test.ts',
   'tools/e2e/work-distributor/src/*.e2e.test.ts',
   'tools/e2e/work-distributor/src/gitlab-chart.full.test.ts',
@@ -24,7 +23,8 @@ const onBothBackEnds: string[] = [
   'tools/e2e/tls-controller/src/*.e2e.test.ts',
   // Tekton
   'tools/e2e/internalrequest-controller/src/{bus,config,lifecycle,recovery,sharing,takeover,tekton,upgrade}.e2e.test.ts',
-  'tools/e2e/story/src/request.e2e.test.ts',
+  // All three
+  'tools/e2e/story/src/*.e2e.test.ts',
 ];
 
 export default defineConfig({
