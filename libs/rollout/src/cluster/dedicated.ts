@@ -3,14 +3,17 @@ import {
   describeId,
   isTerminating,
   isUpToDate,
+  orphans,
   summarize,
   type WorkSummary,
 } from '@keelson/manifestwork';
 import { HASH_ANNOTATION, type Entry } from '../release/entry.ts';
-import type { HookEvent } from '../release/hooks.ts';
+import { type HookEvent, hookOf } from '../release/hooks.ts';
+import { isReplaceable } from '../release/keep.ts';
 import { workOf } from './amend.ts';
 import { HOOK_ANNOTATION, HOOK_RESOURCE, HOOK_TEMPORARY, runOf, runStamp } from './change.ts';
 import type { Delivery } from './delivery.ts';
+import { isRefusedAsImmutable } from './health.ts';
 import { applying, type Progress, progressing } from './stage.ts';
 import { deleteOptionOf, manifestConfigsOf } from './work-settings.ts';
 
@@ -32,6 +35,8 @@ export function deliverDedicated(delivery: Delivery, entry: Entry, event?: HookE
   if (entry.runsOnce && isOtherRun(existing, wanted))
     return { delete: [existing], cause: replacing };
   if (!isUpToDate(existing, wanted)) return writing;
+
+  if (needsNewObject(entry, existing)) return { delete: [existing], cause: replacing };
 
   const cause = delivery.judge(entry, existing);
   const isRetried = attemptOf(existing) !== delivery.attempt;
@@ -60,6 +65,12 @@ export function outcomeOf(delivery: Delivery, run: Entry): 'succeeded' | 'failed
   return cause.reason === 'HookFailed' && attemptOf(work) === delivery.attempt
     ? 'failed'
     : undefined;
+}
+
+/** Helm makes each hook anew, so a chart may change any field of one. */
+function needsNewObject({ id, manifest, runsOnce }: Entry, work: WorkSummary): boolean {
+  const mayReplace = !runsOnce && (hookOf(manifest) !== undefined || isReplaceable(manifest));
+  return mayReplace && isRefusedAsImmutable(id, work) && !orphans(work, id);
 }
 
 /** Goes by what the work was made for and not by what it holds, so an edited spec reruns nothing. */

@@ -336,3 +336,17 @@ it('has the agent try a refused work again at once, one time for each retry', as
   await edge.deliver(only);
   expect(edge.log).toEqual([]);
 });
+
+it('leaves an object to the gate that names it', async () => {
+  const edge = new Edge();
+  edge.feedback.x = { status: 'False' };
+  const stateWithGateOn = async (name: string) => {
+    const readinessGates = [{ kind: 'TLSPolicy' as const, namespace: 'shop', name }];
+    return (await edge.deliver(await release([object('TLSPolicy', 'x')], { readinessGates })))
+      .state;
+  };
+  expect([await stateWithGateOn('x'), await stateWithGateOn('other')]).toEqual([
+    'Healthy',
+    'Progressing',
+  ]);
+});

@@ -4,6 +4,7 @@ import {
   type Feedback,
   groupKindOf,
   type ManifestId,
+  orphans,
   parseId,
   type WorkSummary,
 } from '@keelson/manifestwork';
@@ -14,7 +15,7 @@ import {
 } from '../release/agent-rights.ts';
 import { HASH_ANNOTATION, isRun, type Entry } from '../release/entry.ts';
 import type { Fault } from '../release/health/rule.ts';
-import { isReplaceable, REPLACE_ANNOTATION } from '../release/keep.ts';
+import { REPLACE_ANNOTATION } from '../release/keep.ts';
 import type { Release } from '../release/release.ts';
 import { chosenStrategyOf } from '../release/user-configs.ts';
 import { applying, failed, progressing, type StepCause } from './stage.ts';
@@ -23,7 +24,7 @@ import { applying, failed, progressing, type StepCause } from './stage.ts';
 export const FEEDBACK_PREFIX = 'keelson-';
 
 /** How the API server refuses a change that only a new object can have. */
-export const IMMUTABLE =
+const IMMUTABLE =
   /is immutable|may not change once set|cannot change roleRef|updates to .* are forbidden|may not change fields/;
 const FORBIDDEN = /is forbidden: User "[^"]*" cannot (\w+) resource "([^"]*)"/;
 
@@ -73,7 +74,7 @@ export function judgeFor(release: Release, pluralOf: (id: ManifestId) => string)
 
 /** The agent tries again by itself, so a refusal that the bundle's other objects will end is a wait. */
 function refusalOf(entry: Entry, error: string, work: WorkSummary, release: Release): StepCause {
-  const { id, manifest } = entry;
+  const { id } = entry;
   const about = (text: string): string => `${describeId(id)}: ${text}`;
   const [, verb, resource = ''] = FORBIDDEN.exec(error) ?? [];
   if (verb) {
@@ -90,9 +91,14 @@ function refusalOf(entry: Entry, error: string, work: WorkSummary, release: Rele
     (error.includes('failed calling webhook') &&
       release.entries.some((other) => isWebhookConfiguration(other.id)));
   if (willPass) return progressing('Applying', about(text));
-  const canBeReplaced = IMMUTABLE.test(error) && !entry.runsOnce && !isReplaceable(manifest);
+  const canBeReplaced = IMMUTABLE.test(error) && !entry.runsOnce && !orphans(work, id);
   const hint = `; to have it deleted and made again, annotate it ${REPLACE_ANNOTATION}: "true"`;
-  return failed('ApplyFailed', about(text + (canBeReplaced && !entry.hook ? hint : '')));
+  return failed('ApplyFailed', about(text + (canBeReplaced ? hint : '')));
+}
+
+export function isRefusedAsImmutable(id: ManifestId, { agent }: WorkSummary): boolean {
+  const { applyError = '', leftAsItWas = false } = agent.manifests[id] ?? {};
+  return leftAsItWas && IMMUTABLE.test(applyError);
 }
 
 export const REMEDY = `the cluster has a ClusterRole that allows it, labelled ${AGGREGATE_TO_WORK_LABEL}=true: keelson agent-role prints one`;

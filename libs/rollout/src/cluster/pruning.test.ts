@@ -170,6 +170,17 @@ describe('a change to an immutable field', () => {
     },
   );
 
+  it('replaces a hook that does not run, as Helm would', async () => {
+    const edge = new Edge();
+    const chart = await release([hook('settings', 'pre-install', 0, 'ConfigMap')]);
+    await edge.deliver(chart);
+    edge.applyErrors.settings = 'data: field is immutable';
+    edge.report();
+    edge.write(await edge.next(chart));
+    edge.write(await edge.next(chart));
+    expect(edge.log).toEqual(['+settings', '-settings', '+settings']);
+  });
+
   it('never replaces one that is kept', async () => {
     const edge = new Edge();
     await edge.deliver(await version(1));

@@ -14,7 +14,7 @@ import { holds } from './amend.ts';
 import { dedicatedWorkOf } from './dedicated.ts';
 import { type Delivery, packedEntries } from './delivery.ts';
 import { dispose, isDisposal, needsDisposal, ownedBodies } from './disposal.ts';
-import { IMMUTABLE, REMEDY } from './health.ts';
+import { isRefusedAsImmutable, REMEDY } from './health.ts';
 import { deliverPacked } from './packed.ts';
 import { holdsRun, removeWorks } from './removal.ts';
 import { failed, inTurn, type Progress, progressing, type StepCause } from './stage.ts';
@@ -94,8 +94,7 @@ export async function replaceImmutable(delivery: Delivery): Promise<Progress> {
     // One that is wanted again while it is being deleted has to be gone first, too.
     if (disposal) return replaceable || isTerminating(disposal);
     const held = packed.get(id);
-    const { applyError = '', leftAsItWas } = held?.work.agent.manifests[id] ?? {};
-    return replaceable && held?.hash === hash && leftAsItWas && IMMUTABLE.test(applyError);
+    return replaceable && held?.hash === hash && isRefusedAsImmutable(id, held.work);
   });
   if (due.length === 0) return {};
   const leaving = new Map<WorkSummary, Manifest[]>();

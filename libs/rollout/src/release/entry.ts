@@ -49,7 +49,7 @@ export function entryOf(
   const id = idOf(source);
   const plural = rules.kinds.pluralOf(groupKindOf(id));
   const runsOnce = isRun(source) || hasCompleteRule(id, plural, rules);
-  const health = healthOf(source, runsOnce, rules);
+  const health = healthOf(source, runsOnce || relations.gated === true, rules);
   const strategy = chosenStrategyOf(rules.manifestConfigs, id, plural) ?? 'ServerSideApply';
   const plain = withoutPlaceholderCa(withoutTtl(source));
   const body =
@@ -58,11 +58,11 @@ export function entryOf(
   return { ...summarizeManifest(manifest), manifest, origin, hook, relations, health, runsOnce };
 }
 
-function healthOf(source: Manifest, runsOnce: boolean, rules: EntryRules): HealthRule | undefined {
+/** `isJudged`: its gate or its own Complete rule says how it fares, so no built-in rule is added. */
+function healthOf(source: Manifest, isJudged: boolean, rules: EntryRules): HealthRule | undefined {
   const groupKind = groupKindOf(idOf(source));
   if (isRun(source)) return groupKind === JOB ? rules.health.get(JOB) : hookPod;
-  // Its own Complete rule says when it is done, and a hash that was added now would run it again.
-  if (runsOnce && !rules.stampedKinds.has(groupKind)) return undefined;
+  if (isJudged && !rules.stampedKinds.has(groupKind)) return undefined;
   if (source.metadata.annotations?.[HEALTH_ANNOTATION] === 'ignore') return undefined;
   const rule = rules.health.get(groupKind);
   return rule?.appliesTo?.(source) === false ? undefined : rule;

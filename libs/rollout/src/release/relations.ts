@@ -1,3 +1,4 @@
+import type { ReadinessGate } from '@keelson/api-keelson';
 import type { Manifest } from '@keelson/api-ocm';
 import { groupKindOf, idOf, type ManifestId } from '@keelson/manifestwork';
 import * as z from 'zod';
@@ -9,7 +10,10 @@ export const HPA = 'autoscaling/HorizontalPodAutoscaler';
 const SCALED_OBJECT = 'keda.sh/ScaledObject';
 
 /** Looks through a bundle once, and then says what it holds for each of its objects. */
-export function relationsIn(manifests: readonly Manifest[]): (manifest: Manifest) => Relations {
+export function relationsIn(
+  manifests: readonly Manifest[],
+  gates: readonly ReadinessGate[],
+): (manifest: Manifest) => Relations {
   const autoscaled = targetsOf(manifests, [HPA, SCALED_OBJECT]);
   const mounted = new Set(manifests.flatMap(claimsMountedBy));
   const bindingModes = new Map<unknown, unknown>(
@@ -19,6 +23,10 @@ export function relationsIn(manifests: readonly Manifest[]): (manifest: Manifest
   );
   return (manifest) => {
     const id = idOf(manifest);
+    const { kind, metadata } = manifest;
+    const isGated = (gate: ReadinessGate): boolean =>
+      gate.kind === kind && gate.namespace === metadata.namespace && gate.name === metadata.name;
+    if (gates.some(isGated)) return { gated: true };
     if (groupKindOf(id) !== '/PersistentVolumeClaim') return { autoscaled: autoscaled.has(id) };
     const storageClass = fieldAt(manifest, 'spec', 'storageClassName');
     if (storageClass === '' || fieldAt(manifest, 'spec', 'volumeName')) return {};

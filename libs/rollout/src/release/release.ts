@@ -74,7 +74,10 @@ export async function releaseOf(
     .filter(({ manifest }) => helmHookOf(manifest)?.events.length !== 0)
     .map((each) => ({ ...each, manifest: withNamespace(each, kinds, defaultNamespace) }));
   const delivered = withTwinsMerged(placed.filter((each) => !isSkipped(each)));
-  const relationsOf = relationsIn(delivered.map(({ manifest }) => manifest));
+  const relationsOf = relationsIn(
+    delivered.map(({ manifest }) => manifest),
+    spec.readinessGates ?? [],
+  );
   const entries: Entry[] = [];
   const templates = new Map<Entry, { source: Manifest; references: string[] }>();
   const pacer = new Pacer(signal);

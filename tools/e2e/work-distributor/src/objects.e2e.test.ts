@@ -34,6 +34,13 @@ const Account = {
   namespaced: true,
 };
 
+const ClusterRole = {
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: 'ClusterRole',
+  plural: 'clusterroles',
+  namespaced: false,
+};
+
 /** Every version of the cluster's Deployments from now on. */
 async function recordDeployments(cluster) {
   const versions = [];
@@ -96,6 +103,31 @@ describe.concurrent('deleting', () => {
     await shop.upgrade({ manifests: [configMap('app')] });
     expect([await a.value('plain'), await a.value('marked')]).toEqual([undefined, 'v1']);
     expect((await a.get(Deployment, 'dns')).spec.replicas).toBe(2);
+  });
+
+  it('leaves an object that is older than the bundle', async ({ expect }) => {
+    const { hub } = world;
+    const ref = { name: 'system:heapster' };
+    const { metadata } = await hub.get(ClusterRole, ref);
+    // Kubernetes made it as the sandbox started.
+    await hub.until(
+      'it is old enough',
+      () => Date.now() > Date.parse(metadata.creationTimestamp) + 11_000,
+    );
+    const shop = await tenant(world);
+    const { apiVersion, kind } = ClusterRole;
+    const labelled = { apiVersion, kind, metadata: { ...ref, labels: { team: 'shop' } } };
+    await shop.install({ manifests: [configMap('app'), labelled] });
+    await hub.until(
+      'the agent has told its age',
+      async () => (await shop.clusters[0].works())[0].spec.deleteOption,
+    );
+    await hub.delete(WorkBundle, shop.ref);
+    await hub.waitForDeletion(WorkBundle, shop.ref);
+    expect((await hub.get(ClusterRole, ref)).metadata).toMatchObject({
+      uid: metadata.uid,
+      labels: { team: 'shop' },
+    });
   });
 
   it('keeps the volume of a claim, and does not take a claim that is Pending for healthy', async ({

@@ -13,6 +13,8 @@ export interface Relations {
   readonly autoscaled?: boolean;
   /** It is a claim that may stay Pending until a pod mounts it. */
   readonly awaitsConsumer?: boolean;
+  /** A readiness gate of the bundle asks about it. */
+  readonly gated?: boolean;
 }
 
 /** The fields to ask the agent for, by JSONPath, and what is wrong going by their values. */
