@@ -17,6 +17,8 @@ data:
       return { status = "Degraded", message = stalled.message }
     elseif ready.status == "True" then
       return { status = "Healthy", message = ready.message }
+    elseif ready.reason == "Degraded" then
+      return { status = "Degraded", message = ready.message }
     elseif ready.reason == "Suspended" then
       return { status = "Suspended", message = ready.message }
     end

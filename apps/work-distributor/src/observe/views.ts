@@ -72,7 +72,7 @@ export const works = defineView<ManifestWork, Work, 'bundle' | 'cluster'>({
   transform: (work) => summarize(work) as Work,
   indexes: {
     bundle: ({ metadata }) => [metadata.labels?.[BUNDLE_LABEL] ?? ''],
-    cluster: ({ metadata }) => [metadata.namespace ?? ''],
+    cluster: ({ metadata }) => [metadata.namespace],
   },
 });
 

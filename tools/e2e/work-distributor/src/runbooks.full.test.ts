@@ -84,6 +84,11 @@ it('rolls back a release that stalled at the first cluster, which Argo CD does n
     untouched.metadata.uid,
   );
 
+  const conditions = [{ type: 'Ready', status: 'False', reason: 'Degraded' }];
+  expect(await argoHealth({ ...healthy, status: { ...healthy.status, conditions } })).toBe(
+    'Degraded',
+  );
+
   const edited = { ...healthy, metadata: { generation: healthy.metadata.generation + 1 } };
   expect([await argoHealth(edited), await argoHealth({ metadata: {} })]).toEqual([
     'Progressing',
