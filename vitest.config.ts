@@ -24,7 +24,7 @@ const onBothBackEnds: string[] = [
   // Tekton
   'tools/e2e/internalrequest-controller/src/{bus,config,lifecycle,recovery,sharing,takeover,tekton,upgrade}.e2e.test.ts',
   // All three
-  'tools/e2e/story/src/*.e2e.test.ts',
+  'tools/e2e/story/src/{story,request}.e2e.test.ts',
 ];
 
 export default defineConfig({

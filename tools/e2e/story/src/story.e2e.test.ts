@@ -1,4 +1,5 @@
 import { fromRoot } from '@keelson/sandbox';
+import { isReal } from '@keelson/sandbox/real';
 import { run } from '@keelson/servers';
 import { expect, it } from 'vitest';
 
@@ -7,7 +8,11 @@ it('the demo tells the whole story', { timeout: 600_000 }, async () => {
   const demo = ['--import', 'tsx', 'tools/demo/src/main.ts', '--once'];
   const output = await run(process.execPath, demo, { cwd: fromRoot(), timeoutMs: 570_000 });
 
+  const backEnd = (project) => (isReal(project) ? 'are real' : 'are stand-ins');
   const story = [
+    `placement controller ${backEnd('ocm')}`,
+    `cert-manager's controller and webhook ${backEnd('cert-manager')}`,
+    `resolvers ${backEnd('tekton')}`,
     'private +PipelineRun \\S+ approved revision',
     'edge-1 +All 4 pods are Ready at 18.9.1',
     'hub +WorkBundle platform/gitlab: Ready=False[^\\n]*edge-1[^\\n]*[Gg]italy',

@@ -2,10 +2,10 @@ import { ConfigMap } from '@keelson/api-core';
 import { ManagedCluster, ManifestWork, Placement, PlacementDecision } from '@keelson/api-ocm';
 import { Deployment, Job } from '@keelson/api-workloads';
 import { findCondition } from '@keelson/kube';
+import { useSandbox } from '@keelson/testing/vitest';
 import { describe, expect, it } from 'vitest';
 import { smallCrd } from '../../crds.ts';
 import { isReal } from '../../real/folder.ts';
-import { useSandbox } from '../../testing/index.ts';
 import { allowAgent, ocmHubCrds, startOcm } from './index.ts';
 import { AGENT_ACCOUNT, STOCK_RULES } from './rights.ts';
 import {

@@ -21,6 +21,11 @@ it.each([
   ['nothing from a set that is not bound', { clusterSets: ['other'] }, [':']],
   ['a tolerated cluster', { tolerations: [{ operator: 'Exists' }] }, [':a,b,c,offline']],
   ['by predicate', { predicates: [{ requiredClusterSelector: canary }] }, [':c']],
+  [
+    'nothing by CEL',
+    { predicates: [{ requiredClusterSelector: { celSelector: { celExpressions: ['true'] } } }] },
+    [':'],
+  ],
   ['what it chose before, first', { numberOfClusters: 2 }, [':a,c']],
   ['groups by share, rounded up', groups({ clustersPerDecisionGroup: '50%' }), [':a,b', ':c']],
   [

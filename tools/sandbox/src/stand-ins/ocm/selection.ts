@@ -15,11 +15,13 @@ export interface DecisionGroup {
 interface ClusterSelector {
   labelSelector?: LabelSelector;
   claimSelector?: LabelSelector;
+  celSelector?: { celExpressions?: string[] };
 }
 
 /**
  * The clusters that a Placement chooses, in decision groups. Where it asks for fewer than fit, those
- * already chosen stay and the rest go by name: there are no scores, spread rules or CEL.
+ * already chosen stay and the rest go by name: there are no scores or spread rules. No cluster
+ * passes a CEL expression, since to ignore one would choose too many.
  */
 export function decide(
   { spec }: Placement,
@@ -94,6 +96,7 @@ function fits(cluster: ManagedCluster, selector: ClusterSelector = {}): boolean 
     ({ name, value }) => [name, value] as const,
   );
   return (
+    !selector.celSelector?.celExpressions?.length &&
     matchesSelector(selector.labelSelector ?? {}, cluster.metadata.labels) &&
     matchesSelector(selector.claimSelector ?? {}, Object.fromEntries(claims))
   );
