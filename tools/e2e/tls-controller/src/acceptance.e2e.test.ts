@@ -148,6 +148,7 @@ describe.concurrent('acceptance', () => {
   it('is not enforced while a Certificate waits to be issued for its new spec', async () => {
     const site = await world.site();
     await site.protect();
+    await site.settled('gw-web');
     const release = world.certManager.hold(site.namespace);
     await site.apply(policy('p', 'gw', { commonName: 'web.example.com' }));
     await site.unenforced('p', 'certificate gw-web is not ready: RequestChanged - ');

@@ -1,6 +1,6 @@
 import { Certificate } from '@keelson/api-cert-manager';
 import { Gateway } from '@keelson/api-gateway';
-import { TLSPolicy } from '@keelson/api-kuadrant';
+import { KeelsonTLSPolicy, TLSPolicy } from '@keelson/api-kuadrant';
 import { describe, expect, it } from 'vitest';
 import {
   gateway,
@@ -76,8 +76,11 @@ describe.concurrent('Certificates', () => {
     const { spec } = await site.get(Certificate, 'gw-web');
     expect(spec).toMatchObject({ ...verbatim, duration: '2160h0m0s', renewBefore: '1h30m0s' });
 
-    await site.protect();
-    expect((await site.get(Certificate, 'gw-web')).spec).not.toHaveProperty('privateKey');
+    // cert-manager replaces a key with one of another sort only if it may rotate keys.
+    const privateKey = { rotationPolicy: 'Always' };
+    await site.protect([https('web')], { privateKey });
+    const { spec: later } = await site.get(Certificate, 'gw-web');
+    expect([later.privateKey, later.commonName]).toEqual([privateKey, undefined]);
   });
 
   it.each([
@@ -128,7 +131,7 @@ describe.concurrent('Certificates', () => {
   });
 
   it('skips what it cannot serve, saying so in the status and in Events', async () => {
-    const site = await world.site();
+    const site = await world.site(KeelsonTLSPolicy);
     const refs = [
       { name: 'far', namespace: 'other' },
       { name: 'odd', kind: 'ConfigMap' },
@@ -145,7 +148,7 @@ describe.concurrent('Certificates', () => {
     const notes = [
       'listener any is skipped: it has no hostname (give it one, or set spec.routeHostnames)',
       'certificateRef odd of listener web is skipped: it is not a Secret',
-      `certificateRef far of listener web is skipped: it is in another namespace, other, which needs a ReferenceGrant to it from Gateway.gateway.networking.k8s.io in ${site.namespace} and from TLSPolicy.kuadrant.io in ${site.namespace}`,
+      `certificateRef far of listener web is skipped: it is in another namespace, other, which needs a ReferenceGrant to it from Gateway.gateway.networking.k8s.io in ${site.namespace} and from TLSPolicy.keelson.dev in ${site.namespace}`,
       `ListenerSet ${site.namespace}/set is skipped: give it a policy, or say in spec.listenerSets whether this one covers it`,
     ];
     const message = ISSUES + notes.join('; ');
@@ -156,7 +159,7 @@ describe.concurrent('Certificates', () => {
       '-n',
       site.namespace,
       'get',
-      'tlspolicy.kuadrant.io',
+      'tlspolicy.keelson.dev',
     ]);
     expect(table).toMatch(/^p +True +False +Gateway +gw +ca +ListenerSkipped /m);
   });

@@ -35,6 +35,7 @@ describe.concurrent('rivals', () => {
     await site.enforced('pa');
     await site.has('gw-a pa a-tls a.example.com', 'gw-b p b-tls b.example.com');
 
+    await site.settled('gw-a');
     world.certManager.hold(site.namespace);
     await site.apply(policy('pa', 'gw#a', { commonName: 'a.example.com' }));
     await site.unenforced('pa', 'RequestChanged');

@@ -52,7 +52,7 @@ describe('keelson topology', () => {
     await site.protect();
     const kubectl = (line) => cluster.kubectl(['-n', namespace, ...line.split(' ')]);
     await kubectl('create serviceaccount tenant');
-    await kubectl('create role tenant --verb=list --resource=gateways,tlspolicies');
+    await kubectl('create role tenant --verb=list --resource=gateways,tlspolicies.kuadrant.io');
     await kubectl(`create rolebinding tenant --role=tenant --serviceaccount=${namespace}:tenant`);
     const token = await cluster.plane.serviceAccountToken(namespace, 'tenant');
     const kubeconfig = cluster.plane.writeKubeconfig('tenant', { token, namespace });

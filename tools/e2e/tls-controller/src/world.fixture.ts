@@ -94,6 +94,9 @@ async function openSite(world, policyKind = TLSPolicy) {
       expect(findCondition(status.conditions, 'Enforced')).toBeUndefined();
     },
 
+    /** cert-manager calls a Certificate ready a moment before it has recorded the issuance. */
+    settled: (name) =>
+      cluster.waitFor(Certificate, site.ref(name), ({ status }) => status?.revision),
     certificates: () => cluster.list(Certificate, { namespace }),
     /** Waits until these are all the Certificates, in order, each as `name owner secret hostnames`. */
     has: (...expected) =>
