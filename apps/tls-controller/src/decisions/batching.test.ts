@@ -56,10 +56,10 @@ it('issues nothing for a route that comes and goes, or goes and comes, within on
   expect(model.writesOf(flap)).toEqual([]);
 });
 
-it('deletes the Certificate once the last route has been gone for the wait', () => {
+it('keeps a Certificate whose last route has gone until a quiet day has passed, so no wait is lost', () => {
   const model = issued().remove(routeFor('a.io')).settle();
-  expect(names(model)).toBe('a.io');
-  expect(names(model.wait(MINUTE_MS))).toBeUndefined();
+  expect(names(model.wait(24 * 60 * MINUTE_MS - 1))).toBe('a.io');
+  expect(names(model.wait(1))).toBeUndefined();
 });
 
 it("does not hold back a listener's own hostname", () => {

@@ -42,7 +42,9 @@ export function batchedNames(
   const changedMs = Date.parse(annotations[CHANGED_AT] ?? '');
   const changes = nowMs - changedMs < QUIET_MS ? Number(annotations[CHANGES]) || 1 : 0;
   const maxMs = durationMs(maxDelay ?? '') ?? DEFAULT_MAX_DELAY_MS;
-  const dueMs = changedMs + Math.min(FIRST_DELAY_MS * GROWTH ** (changes - 1), maxMs);
+  const delayMs = Math.min(FIRST_DELAY_MS * GROWTH ** (changes - 1), maxMs);
+  // With no names left the Certificate is deleted, and the count of its changes goes with it.
+  const dueMs = changedMs + (hostnames.length > 0 ? delayMs : QUIET_MS);
   if (changes > 0 && nowMs < dueMs && fixed.every((name) => covers(current, name))) {
     const names = hostnames.filter((name) => !covers(current, name));
     return { dnsNames: current, pending: { dueMs, names } };
