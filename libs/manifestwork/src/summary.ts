@@ -34,9 +34,7 @@ export function summarize(work: ManifestWork | WorkSummary): WorkSummary {
   const manifests = sharedLists.share(hashOfList(held), () =>
     held.map((manifest) => sharedManifests.share(manifest.hash, () => manifest)),
   );
-  const { managedFields, annotations, ...metadata } = work.metadata as ManifestWork['metadata'] & {
-    managedFields?: unknown;
-  };
+  const { managedFields, annotations, ...metadata } = work.metadata;
   const { [LAST_APPLIED]: lastApplied, ...otherAnnotations } = annotations ?? {};
   return {
     apiVersion: work.apiVersion,

@@ -23,6 +23,11 @@ it.each([
   ],
   ['ClusterRole', { aggregationRule: {}, rules: [] }, { aggregationRule: {} }],
   ['Pod', pod(env('A=1', 'B=2', 'A=3', 'C=$(A)')), pod(env('B=2', 'A=3', 'C=$(A)'))],
+  [
+    'Pod',
+    pod({}, { hostAliases: ['a', 'b'].map((name) => ({ ip: '::1', hostnames: [name] })) }),
+    pod({}, { hostAliases: [{ ip: '::1', hostnames: ['a', 'b'] }] }),
+  ],
   ['Pod', pod({ env: [null] }), pod({ env: [] })],
   [
     'Pod',

@@ -59,7 +59,11 @@ function withoutDuplicates(manifest: Manifest, path: readonly string[], origin: 
   };
   return ['initContainers', 'containers'].reduce(
     (result, key) => withList(result, [...path, key], (list) => list.map(inContainer)),
-    withList(manifest, [...path, 'imagePullSecrets'], lastOfEachName),
+    withList(
+      withList(manifest, [...path, 'hostAliases'], oneForEachIp),
+      [...path, 'imagePullSecrets'],
+      lastOfEachName,
+    ),
   );
 }
 
@@ -70,6 +74,15 @@ function nameOf(item: unknown): string {
 function lastOfEachName(list: unknown[]): unknown[] {
   const names = list.map(nameOf);
   return list.filter((item, index) => item !== null && names.lastIndexOf(nameOf(item)) === index);
+}
+
+function oneForEachIp(aliases: unknown[]): unknown[] {
+  const ips = [...new Set(aliases.map((alias) => fieldAt(alias, 'ip')))];
+  if (ips.length === aliases.length) return aliases;
+  return ips.map((ip) => ({
+    ip,
+    hostnames: aliases.flatMap((it) => (fieldAt(it, 'ip') === ip ? listAt(it, 'hostnames') : [])),
+  }));
 }
 
 function withList<T extends object>(

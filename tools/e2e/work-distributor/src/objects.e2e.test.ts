@@ -181,6 +181,10 @@ describe.concurrent('server-side apply', () => {
     const versions = await recordDeployments(a);
     const next = withSpec(web('v2'), { strategy: { type: 'Recreate' } });
     next.spec.template.spec.containers[0].env = ['1', '2'].map((value) => ({ name: 'A', value }));
+    next.spec.template.spec.hostAliases = ['a', 'b'].map((name) => ({
+      ip: '127.0.0.1',
+      hostnames: [name],
+    }));
     await shop.upgrade({
       manifests: [
         secret({ new: 'a' }),
