@@ -68,11 +68,7 @@ export function deliveryOf(input: StepInput): Delivery {
     release,
     entries,
     works: new Map(works.map((work) => [work.metadata.name, work])),
-    packed: new Map(
-      works
-        .filter((work) => naming.isPacked(work) && !isTerminating(work))
-        .flatMap((work) => work.manifests.map(({ id, hash }) => [id, { work, hash }] as const)),
-    ),
+    packed: holdersIn(works.filter((work) => naming.isPacked(work) && !isTerminating(work))),
     adopted: adoptedIn(works),
     change,
     owesPostInstall: !passed && (change === 'install' || works.some(owesPostInstall)),
@@ -87,6 +83,18 @@ export function deliveryOf(input: StepInput): Delivery {
     judge: judgeFor(release, pluralOf),
     readWork: readingOnce(input.readWork),
   };
+}
+
+/** An object that is moving is in two works. One that the agent has reported on stands for it. */
+function holdersIn(works: readonly WorkSummary[]): Delivery['packed'] {
+  const holders = new Map<ManifestId, { work: WorkSummary; hash: string }>();
+  for (const work of works) {
+    for (const { id, hash } of work.manifests) {
+      if (!holders.has(id) || groupKindOf(id) in work.agent.plurals)
+        holders.set(id, { work, hash });
+    }
+  }
+  return holders;
 }
 
 /** How far a cluster's clock may lag the hub's before an object of ours passes for an older one. */

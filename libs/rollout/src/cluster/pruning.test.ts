@@ -31,6 +31,18 @@ describe('an object that leaves the bundle', () => {
     expect(edge.log).toEqual(['~c,web']);
   });
 
+  it('stays though it was halfway to another work', async () => {
+    const edge = new Edge();
+    edge.manifestLimit = 1000;
+    const sized = (name: string, size: number) =>
+      object('ConfigMap', name, { data: 'x'.repeat(size) });
+    await edge.deliver(await release([web(), sized('a', 100), sized('b', 100)]));
+    edge.write(await edge.next(await release([web(), sized('a', 600), sized('b', 400)])));
+    expect(edge.log.at(-1)).toBe('+a');
+    edge.write(await edge.next(await release([web('v2'), sized('b', 100)])));
+    expect(edge.workOf('a')).toBeDefined();
+  });
+
   it('is applied again when a rollback wants it', async () => {
     const edge = await delivered([web(), object('ConfigMap', 'a')]);
     edge.feedback.web = DOWN;
