@@ -18,9 +18,10 @@ async function buildCode(): Promise<void> {
   const plugin = pathToFileURL('scripts/kubeconfig-only.mjs').href;
   const { kubeconfigOnly } = (await import(plugin)) as { kubeconfigOnly: Plugin };
   const { metafile } = await build({
-    entryPoints: Object.values(exports).flatMap((entry) =>
-      typeof entry === 'string' ? [] : [entry.default.replace('dist/', '').replace(/js$/, 'ts')],
-    ),
+    // To esbuild, only `**` stands for a folder.
+    entryPoints: Object.values(exports)
+      .flatMap((entry) => (typeof entry === 'string' ? [] : [entry.default]))
+      .map((file) => file.replace('dist/', '').replace('*', '**').replace(/js$/, 'ts')),
     outbase: 'libs',
     outdir: 'dist/libs',
     external: [...Object.keys(dependencies), 'vitest'],
