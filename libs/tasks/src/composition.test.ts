@@ -5,7 +5,6 @@ import {
   causesOf,
   continueProcessing,
   createContext,
-  mergeOutcomes,
   operation,
   pipeline,
   requeue,
@@ -18,6 +17,7 @@ import {
   stopProcessing,
   workflow,
 } from './index.ts';
+import { mergeOutcomes } from './outcome.ts';
 
 const boom = new Error('boom');
 

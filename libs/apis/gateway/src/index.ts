@@ -48,7 +48,7 @@ export interface Listener {
   allowedRoutes?: { namespaces?: AllowedNamespaces; kinds?: { group?: string; kind: string }[] };
 }
 
-export interface ListenerStatus {
+interface ListenerStatus {
   name: string;
   attachedRoutes: number;
   conditions: StatusCondition[];
@@ -88,7 +88,7 @@ export const ListenerSet: Kind<ListenerSet> = {
 };
 
 /** Group and kind default to those of a Gateway. */
-export interface ParentReference extends ObjectReference {
+interface ParentReference extends ObjectReference {
   sectionName?: string;
   port?: number;
 }
