@@ -66,7 +66,7 @@ export const Cactus = {
   plural: 'cacti',
   namespaced: true,
 };
-export const cactusCrds = { small: [smallCrd(Cactus)] };
+export const cactusCrds = [smallCrd(Cactus)];
 
 export const oneAtATime = (settings = {}) => ({
   type: 'Progressive',
