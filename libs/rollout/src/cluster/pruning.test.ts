@@ -39,8 +39,9 @@ describe('an object that leaves the bundle', () => {
     await edge.deliver(await release([web(), sized('a', 100), sized('b', 100)]));
     edge.write(await edge.next(await release([web(), sized('a', 600), sized('b', 400)])));
     expect(edge.log.at(-1)).toBe('+a');
-    edge.write(await edge.next(await release([web('v2'), sized('b', 100)])));
-    expect(edge.workOf('a')).toBeDefined();
+    const without = await release([web('v2'), sized('b', 100)]);
+    while (edge.write(await edge.next(without)));
+    expect(edge.log.slice(2)).toEqual(['~a,b,web', '-a']);
   });
 
   it('is applied again when a rollback wants it', async () => {
