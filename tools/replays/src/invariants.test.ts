@@ -42,6 +42,14 @@ describe('of requests', () => {
 
   breaks(internalRequests, [
     ['no pipeline runs twice', [run('one'), deleted(run('one')), run('two')]],
+    [
+      'a run starts only once its request names it',
+      [
+        running,
+        { ...run('one'), spec: { status: 'PipelineRunPending' } },
+        { ...run('one'), spec: {} },
+      ],
+    ],
     ['no result is lost', [running, run('one', 'True'), deleted(run('one', 'True'))]],
     ['no result is lost', [running, signed, request('True', 'Succeeded')]],
     [

@@ -66,6 +66,8 @@ export const requestNameOf = (run: KubeObject): string | undefined =>
 const runsOf = (request: InternalRequest, world: World): PipelineRun[] =>
   world.ever(PipelineRun).filter((run) => requestNameOf(run) === request.metadata.name);
 
+const isLetGo = (run: PipelineRun | undefined): boolean => !!run?.spec && !run.spec.status;
+
 const outcomeOf = (run: PipelineRun): string => run.status?.conditions?.[0]?.status ?? 'Unknown';
 
 export const internalRequests: Scenario = {
@@ -80,6 +82,16 @@ export const internalRequests: Scenario = {
         .ever(PipelineRun)
         .filter((other) => requestNameOf(other) === requestNameOf(run))
         .every((other) => other.metadata.uid === run.metadata.uid),
+    ),
+    invariant(
+      'a run starts only once its request names it',
+      PipelineRun,
+      ({ object: run, previous }, world) => {
+        const namesIt = (request: InternalRequest): boolean =>
+          phaseOf(request) === 'Running' &&
+          request.metadata.annotations?.['keelson.dev/run-uid'] === run.metadata.uid;
+        return !isLetGo(run) || isLetGo(previous) || world.now(InternalRequest).some(namesIt);
+      },
     ),
     invariant('no result is lost', PipelineRun, ({ object: run, deleted }, world) => {
       const request = world
@@ -130,6 +142,13 @@ export const internalRequests: Scenario = {
 
             const abandoned = requestFor('abandoned', { standInSeconds: '3000' });
             await submit(abandoned, 'Running');
+            const hasTask = (run: PipelineRun): unknown =>
+              requestNameOf(run) === 'abandoned' && run.status?.childReferences;
+            await edge.until(
+              'its task has started',
+              async () => (await edge.list(PipelineRun)).some(hasTask),
+              wait,
+            );
             await hub.delete(InternalRequest, abandoned.metadata);
             await hub.waitForDeletion(InternalRequest, abandoned.metadata, wait);
           },
