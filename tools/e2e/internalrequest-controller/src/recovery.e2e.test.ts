@@ -2,13 +2,18 @@ import { InternalRequest } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
 import { around, failAfterApplying, loseResponse, refuse } from '@keelson/servers';
 import { describe, expect, it } from 'vitest';
-import { conditionOf, held, soon, useWorld } from './world.fixture.ts';
+import {
+  conditionOf,
+  createRun,
+  held,
+  soon,
+  startRun,
+  useWorld,
+  writeStatus,
+} from './world.fixture.ts';
 
 const world = useWorld();
 
-const createRun = { verb: 'create', resource: 'pipelineruns' };
-const startRun = { verb: 'patch', resource: 'pipelineruns' };
-const writeStatus = { verb: 'patch', subresource: 'status' };
 const allWrites = () => world.remote.proxy.writes.length + world.service.proxy.writes.length;
 const forceDelete = async ({ metadata }) => {
   await world.hub.patch(InternalRequest, metadata, { metadata: { finalizers: null } });
@@ -218,41 +223,6 @@ describe('after a time away', () => {
     });
     heal();
     await replica.ready();
-  });
-
-  it('runs each request of a burst exactly once, though killed again and again', async () => {
-    const namespace = await world.hub.createNamespace('tenant');
-    await world.service.stop();
-    const requests = await Promise.all(
-      Array.from({ length: 30 }, (_, n) =>
-        world.submit(
-          { params: { standInResults: `{"result":"${n}"}` } },
-          { namespace, name: `r${n}` },
-        ),
-      ),
-    );
-    for (const [side, moment, match] of [
-      ['service', 'after', createRun],
-      ['remote', 'after', { verb: 'patch', subresource: '' }],
-      ['remote', 'before', writeStatus],
-      ['remote', 'after', writeStatus],
-      ['service', 'after', startRun],
-      ['service', 'after', { verb: 'delete' }],
-    ]) {
-      const killed = new Promise((resolve) => {
-        const kill = () => world.service.kill().then(resolve);
-        world[side].proxy.inject(around({ [moment]: kill }), match);
-      });
-      await world.service.start({ waitUntilReady: false });
-      await killed;
-    }
-    await world.service.start();
-
-    for (const [n, request] of requests.entries()) {
-      expect((await world.settled(request)).status.results).toEqual({ result: String(n) });
-      expect(world.runsOf(request)).toHaveLength(1);
-      expect(await world.storedRunsOf(request)).toEqual([]);
-    }
   });
 
   it('writes nothing for finished or running requests after a restart', async () => {

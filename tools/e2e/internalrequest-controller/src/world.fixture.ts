@@ -16,6 +16,11 @@ const allowList = ['tenant', 'platform', ...Array.from({ length: 300 }, (_, n) =
 /** Parameters for a run that lasts until `finish` is called. */
 export const held = { standInSeconds: '3000' };
 
+/** The controller's writes, as the fault proxy matches them. */
+export const createRun = { verb: 'create', resource: 'pipelineruns' };
+export const startRun = { verb: 'patch', resource: 'pipelineruns' };
+export const writeStatus = { verb: 'patch', subresource: 'status' };
+
 export function pipeline(resolver, params) {
   const list = Object.entries(params).map(([name, value]) => ({ name, value }));
   return { pipelineRef: { resolver, params: list } };
