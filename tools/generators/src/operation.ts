@@ -21,7 +21,7 @@ export default async function generateOperation(
   const controller = `${SOURCE}/controller.ts`;
   tree.write(controller, withStep(tree.read(controller, 'utf8') ?? '', { name, fileName, after }));
   const endState = fileName.split('-').slice(1).join(' ');
-  const templates = join(tree.root, 'tools/generators/src/templates');
+  const templates = join(tree.root, 'tools/generators/src/templates/operation');
   generateFiles(tree, templates, `${SOURCE}/operations`, { name, fileName, endState });
   await formatFiles(tree);
 }
