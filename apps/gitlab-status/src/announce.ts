@@ -1,6 +1,7 @@
 import type { GitLab } from '@keelson/api-gitlab';
 import type { Description, Health } from '@keelson/bus';
 import { findCondition } from '@keelson/kube';
+import { isOurs } from './decisions/conditions.ts';
 import { unmetCondition } from './decisions/readiness.ts';
 
 /** Any other reason is a failure. */
@@ -37,7 +38,7 @@ export function describeGitLab({ metadata, spec, status = {} }: GitLab): Descrip
     health: unmet ? (HEALTH_BY_REASON[unmet.reason] ?? 'Failing') : 'Ready',
     reason: headline.reason,
     message: headline.message,
-    conditions,
+    conditions: conditions?.filter(isOurs),
     details,
   };
 }

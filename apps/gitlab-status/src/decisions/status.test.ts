@@ -148,6 +148,20 @@ it('leaves no condition and no check standing while the workloads cannot be read
   expect(describeGitLab(gitlabWith({}, blind)).health).toBe('Unknown');
 });
 
+it("leaves another writer's condition, and its order, alone and off the bus", () => {
+  const theirs = { type: 'BackedUp', status: 'True', reason: 'Done', message: 'private' };
+  const ours = statusOf(release());
+  const status = {
+    ...ours,
+    conditions: [...ours.conditions, theirs].sort((a, b) => a.type.localeCompare(b.type)),
+  };
+  expect(statusOf(release(), { status, now: LATER })).toEqual(status);
+  expect(conditionOf(unobserved(gitlabWith({}, status), 'forbidden', NOW), 'BackedUp')).toEqual(
+    theirs,
+  );
+  expect(JSON.stringify(describeGitLab(gitlabWith({}, status)))).not.toContain('private');
+});
+
 it('says what a True about the backends rests on', () => {
   const checks = [passed[0], ...unknownChecks('404').slice(1)];
   const status = statusOf(release({ redis: statefulSet('redis') }), { checks });

@@ -6,10 +6,11 @@ import {
   type GitLabStatus,
   MAX_UNKNOWN_WORKLOADS,
 } from '@keelson/api-gitlab';
-import { setCondition, type StatusCondition, timestamp } from '@keelson/kube';
+import { timestamp } from '@keelson/kube';
 import { unknownChecks } from '../probe/answer.ts';
 import { backendsCondition, gitalyCondition } from './backends.ts';
 import type { BackgroundCondition } from './background-migrations.ts';
+import { conditionList, isOurs } from './conditions.ts';
 import { type Evidence, waitingCause } from './causes.ts';
 import { type Installation, previousStatus } from './installation.ts';
 import { earliestStart } from './pods.ts';
@@ -56,7 +57,7 @@ export function judge(gitlab: GitLab, observed: Observed, now: Date): GitLabStat
     release: installation.release,
     ready: ready.status === 'True',
     ...(version && { version }),
-    conditions: conditions.flatMap((condition) => timed(gitlab, condition, now)),
+    conditions: conditionList(gitlab, conditions, now),
     componentStatuses: componentStatuses(evidence, previous.componentStatuses, now),
     ...(installation.unknown.length > 0 && { unknownWorkloads: unknownWorkloads(installation) }),
     backendChecks: [...checks],
@@ -66,16 +67,17 @@ export function judge(gitlab: GitLab, observed: Observed, now: Date): GitLabStat
 /** The status while the workloads cannot be read. No condition stands, and the rest is as last seen. */
 export function unobserved(gitlab: GitLab, why: string, now: Date): GitLabStatus {
   const message = `${why}; the version and the components are as last seen`;
-  const others = (gitlab.status?.conditions ?? [])
-    .map(({ type }) => type)
-    .filter((type) => type !== 'Ready');
+  const others = (gitlab.status?.conditions ?? []).filter(
+    (each) => isOurs(each) && each.type !== 'Ready',
+  );
+  const conditions = [...others, { type: 'Ready' }].map(
+    ({ type }) => ({ type, status: 'Unknown', reason: 'ObservationFailed', message }) as const,
+  );
   return {
     ...gitlab.status,
     observedGeneration: gitlab.metadata.generation,
     ready: false,
-    conditions: [...others, 'Ready'].flatMap((type) =>
-      timed(gitlab, { type, status: 'Unknown', reason: 'ObservationFailed', message }, now),
-    ),
+    conditions: conditionList(gitlab, conditions, now),
     backendChecks: unknownChecks('the workloads cannot be read'),
   };
 }
@@ -90,16 +92,6 @@ function unknownWorkloads({ unknown }: Installation): GitLabStatus['unknownWorkl
       serving: servingReplicas(workload),
       desired: desiredReplicas(workload),
     }));
-}
-
-function timed(
-  gitlab: GitLab,
-  condition: Pick<StatusCondition, 'type' | 'status' | 'reason' | 'message'>,
-  now: Date,
-): StatusCondition[] {
-  const previous = gitlab.status?.conditions?.filter(({ type }) => type === condition.type);
-  const observedGeneration = gitlab.metadata.generation;
-  return setCondition(previous, { ...condition, observedGeneration }, now);
 }
 
 function componentStatuses(
