@@ -66,6 +66,9 @@ export function assemble(gitlab: GitLab, objects: readonly ReleaseObject[]): Ins
     .filter((object) => object.kind !== 'Pod' && object.kind !== 'Job')
     .filter(({ metadata }) => !ignoredWorkloads.includes(metadata.name))
     .map(withPods);
+  const names = workloads.map(({ object }) => componentOf(object));
+  const partsOf = (name?: ComponentName): Workload[] =>
+    workloads.filter((_, index) => names[index] === name);
 
   return {
     release: releaseOf(gitlab),
@@ -73,7 +76,7 @@ export function assemble(gitlab: GitLab, objects: readonly ReleaseObject[]): Ins
       ...COMPONENTS[name],
       ...(required.includes(name) && { need: 'Always' }),
       name,
-      workloads: workloads.filter(({ object }) => isPartOf(COMPONENTS[name], object)),
+      workloads: partsOf(name),
     })),
     migrations: sorted
       .filter((object) => object.kind === 'Job')
@@ -82,9 +85,7 @@ export function assemble(gitlab: GitLab, objects: readonly ReleaseObject[]): Ins
       )
       .filter((job) => job.metadata.labels?.[BACKGROUND_CHECK_LABEL] !== 'true')
       .map(withPods),
-    unknown: workloads.filter(
-      ({ object }) => !Object.values(COMPONENTS).some((component) => isPartOf(component, object)),
-    ),
+    unknown: partsOf(undefined),
   };
 }
 
@@ -108,18 +109,20 @@ export function nameOf({ object }: Workload<KubeObject>): string {
   return `${object.kind} ${object.metadata.name}`;
 }
 
-function isPartOf({ kind, apps, writers }: Component, object: Replicated): boolean {
+function componentOf(object: Replicated): ComponentName | undefined {
   const { app = '' } = identify(object.metadata);
-  const { labels = {} } = object.metadata;
   // Where the role is absent or only repeats the app, there are no replicas to tell apart.
-  const role = labels[ROLE_LABEL] ?? app;
-  return (
-    apps.includes(app) &&
-    object.kind === (kind ?? object.kind) &&
-    (!writers || role === app || writers.includes(role)) &&
-    // NGINX's chart has a second workload, which serves only error pages.
-    role !== 'default-backend'
-  );
+  const role = object.metadata.labels?.[ROLE_LABEL] ?? app;
+  // NGINX's chart has a second workload, which serves only error pages.
+  if (role === 'default-backend') return undefined;
+  return COMPONENT_NAMES.find((name) => {
+    const { kind = object.kind, apps, writers } = COMPONENTS[name];
+    return (
+      apps.includes(app) &&
+      object.kind === kind &&
+      (!writers || role === app || writers.includes(role))
+    );
+  });
 }
 
 function owns(owner: Replicated | Job, pod: Pod): boolean {
