@@ -9,7 +9,7 @@ interface OpenWatch {
 }
 
 /** Keeps back what a watch would deliver, until the returned promise settles. */
-interface Obstacle {
+interface Delay {
   readonly match: Match;
   readonly passed: () => Promise<unknown>;
 }
@@ -20,7 +20,7 @@ const isContinuationByte = (byte: number): boolean => (byte & 0xc0) === 0x80;
 /** The watches that run through a proxy. Without a match, a method acts on all of them. */
 export class Watches {
   readonly #open = new Set<OpenWatch>();
-  readonly #obstacles = new Set<Obstacle>();
+  readonly #delays = new Set<Delay>();
   #splitting: { splits: number } | undefined;
 
   /** The watches that are open now, and not silenced. */
@@ -82,8 +82,8 @@ export class Watches {
 
     let previous = Promise.resolve();
     const inTurn = (step: () => unknown): void => {
-      const obstacles = [...this.#obstacles].filter(({ match }) => matches(match, request));
-      const passed = Promise.all([previous, ...obstacles.map((obstacle) => obstacle.passed())]);
+      const delays = [...this.#delays].filter(({ match }) => matches(match, request));
+      const passed = Promise.all([previous, ...delays.map((each) => each.passed())]);
       previous = passed.then(async () => {
         if (alive()) await step();
       });
@@ -115,9 +115,9 @@ export class Watches {
     if (alive()) response.write(events.subarray(Math.max(cut, 0)));
   }
 
-  #obstruct(obstacle: Obstacle): () => void {
-    this.#obstacles.add(obstacle);
-    return () => this.#obstacles.delete(obstacle);
+  #obstruct(each: Delay): () => void {
+    this.#delays.add(each);
+    return () => this.#delays.delete(each);
   }
 
   #matching(match: Match): OpenWatch[] {

@@ -90,9 +90,9 @@ class Trial {
 
   #report(injection: Injection | undefined, cause: unknown): string {
     const { service } = this.#subject;
-    const trouble = injection ? `${injection.fault} ${nameOf(injection.write)}` : 'with no fault';
+    const fault = injection ? `${injection.fault} ${nameOf(injection.write)}` : 'with no fault';
     return [
-      `${service.release.name}, ${trouble}`,
+      `${service.release.name}, ${fault}`,
       messageOf(cause),
       'Its writes:',
       this.#writeLog.toString(),
