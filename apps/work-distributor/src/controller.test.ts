@@ -144,9 +144,10 @@ it('takes over a rollout that the first release stored, and goes on where that w
   await stage.run();
   const { revision, revisions, lastGoodRevision, clusters } = bundle.status;
   expect(stage.status()).toMatchObject({ revision, revisions, lastGoodRevision });
-  const essence = ({ name, state, revision, passed, deselectedAt }) => [
+  const essence = ({ name, state, reason, revision, passed, deselectedAt }) => [
     name,
     state,
+    reason,
     revision,
     passed,
     deselectedAt,

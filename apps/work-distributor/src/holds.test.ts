@@ -210,6 +210,16 @@ describe('an object that another bundle ships', () => {
     expect([stage.rows(), stage.rows(later)]).toEqual(['a Ready', 'a Ready']);
   });
 
+  it("follows a cluster's new value in both", async () => {
+    const spec = { manifests: app('${X}'), substitute: { X: { fromLabel: 'zone' } } };
+    const stage = await beside(spec);
+    stage.change(spec);
+    await stage.run();
+    stage.label('a', { zone: 'v2' });
+    expect(writesIn(await stage.run())).toEqual(['patch a app=v2', 'patch a app=v2']);
+    expect([stage.rows(), stage.rows(later)]).toEqual(['a Ready', 'a Ready']);
+  });
+
   it('holds only the younger of two works that already differ', async () => {
     const stage = new Stage({ a: {} });
     stage.create({ manifests: app('v1') });
@@ -245,6 +255,20 @@ describe('a bundle is refused before any write', () => {
       /PlainTextSecrets: .*Secret shop\/db.*ExternalSecret.*allowPlainTextSecrets/,
     ],
     [{ manifests: [secret({ stringData: { key: 'hush' } })] }, /PlainTextSecrets/],
+    [
+      {
+        preflight: {
+          cluster: 'private',
+          request: {
+            pipeline: {
+              pipelineRef: { resolver: 'git', params: [] },
+              serviceAccountName: 'signer',
+            },
+          },
+        },
+      },
+      /pipeline.serviceAccountName would not reach the run: use preflight.request.serviceAccount/,
+    ],
     [{ deleteOption: { selectivelyOrphans: {} } }, /InvalidSpec: deleteOption.selectivelyOrphans/],
     [
       config({ updateStrategy: { serverSideApply: {} } }),

@@ -9,10 +9,17 @@ export { rehearse, rehearseRemoval, type Rehearsal } from './cluster/rehearsal.t
 export { agentRightsNote, AGGREGATE_TO_WORK_LABEL, missingRights } from './release/agent-rights.ts';
 export { isTestHook } from './release/hooks.ts';
 export { currentTurn, hasPassed } from './cluster/row/advance.ts';
-export * from './cluster/row/cause.ts';
-export type * from './cluster/row/facts.ts';
+export {
+  GATE_NOT_READY,
+  GATE_UNREACHABLE,
+  isIllness,
+  UNAVAILABLE,
+  UPGRADE_NOT_READY,
+  UPGRADE_REFUSED,
+} from './cluster/row/cause.ts';
+export type { Answer, ClusterFacts, Progress, Reply, WriteFailure } from './cluster/row/facts.ts';
 export * from './cluster/row/replies.ts';
-export { causeOf, type Row, type Turn } from './cluster/row/row.ts';
+export type { Row, Turn } from './cluster/row/row.ts';
 export { admit, checkExecutor, upgradeChecksOf } from './fleet/admission.ts';
 export { type Assignment, type ClusterObjects, factsOf } from './fleet/cluster-facts.ts';
 export { type Decision, Fleet } from './fleet/fleet.ts';

@@ -15,7 +15,9 @@ export function admit(
   { spec, status }: Pick<WorkBundle, 'spec' | 'status'>,
   release: Release,
 ): void {
-  if (status?.revisions?.some(({ revision }) => revision === release.revision)) return;
+  const known = status?.revisions?.find(({ revision }) => revision === release.revision);
+  if ((known?.preflight?.outcome ?? 'Failed') === 'Failed') checkPreflight(spec);
+  if (known) return;
   const [ignored] = ignoredSettings(spec);
   if (ignored) throw new Refusal('InvalidSpec', ignored);
 
@@ -64,6 +66,18 @@ export function upgradeChecksOf(spec: WorkBundleSpec, release: Release): Require
     }
     return { ...check, version };
   });
+}
+
+/** An InternalRequest has two places for each of these, and the call on the bus carries one. */
+function checkPreflight({ preflight }: WorkBundleSpec): void {
+  const places = { params: 'params', serviceAccountName: 'serviceAccount', timeouts: 'timeouts' };
+  for (const [field, place] of Object.entries(places)) {
+    if (!(field in (preflight?.request.pipeline ?? {}))) continue;
+    throw new Refusal(
+      'InvalidSpec',
+      `preflight.request.pipeline.${field} would not reach the run: use preflight.request.${place}`,
+    );
+  }
 }
 
 function holdsSecretValues({ id, manifest }: Entry): boolean {

@@ -9,7 +9,7 @@ import {
   type WorkSummary,
 } from '@keelson/manifestwork';
 import { BUNDLE_ANNOTATION } from '../cluster/naming.ts';
-import { type ClusterTarget, render } from '../cluster/render.ts';
+import { checkCluster, type ClusterTarget, render } from '../cluster/render.ts';
 import type { Cause } from '../cluster/row/cause.ts';
 import type { Release } from '../release/release.ts';
 import { chosenStrategyOf } from '../release/user-configs.ts';
@@ -44,7 +44,7 @@ export function conflictIn(neighbourhood: Neighbourhood): Cause | undefined {
 
     const bundle = work.metadata.annotations?.[BUNDLE_ANNOTATION] ?? '';
     // Both are on their way to the same content, and one has to go first.
-    if (releaseOf(bundle)?.entries.some(({ hash }) => hash === ours.hash)) continue;
+    if (wants(releaseOf(bundle), neighbourhood, ours)) continue;
     // Where both works hold it already, the one that came first goes on.
     const holder = works.find(({ manifests }) =>
       manifests.some((held) => isSameObject(held) && held.hash !== theirs.hash),
@@ -55,6 +55,16 @@ export function conflictIn(neighbourhood: Neighbourhood): Cause | undefined {
     return { reason: 'ObjectConflict', message };
   }
   return undefined;
+}
+
+function wants(
+  release: Release | undefined,
+  { cluster, manifestLimit }: ClusterTarget,
+  object: ManifestSummary,
+): boolean {
+  const target = release && { release, cluster, manifestLimit };
+  if (!target || checkCluster(target)) return false;
+  return render(target).some(({ hash }) => hash === object.hash);
 }
 
 interface Footprint {

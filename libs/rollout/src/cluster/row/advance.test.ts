@@ -196,6 +196,36 @@ it('keeps what it knows of drift while a work is on its way to the cache', () =>
   expect(summary(advance(drifted, { digest: undefined }, 0))).toBe('Waiting Drifted');
 });
 
+it.each([
+  ['is offline, with its works as they were left,', 'Unavailable', 'as left', 'Ready', undefined],
+  [
+    'is offline, with a work changed by hand,',
+    'Unavailable',
+    'edited',
+    'Progressing Applying',
+    true,
+  ],
+  ['is online', 'Available', 'as left', 'Progressing Applying', true],
+])('a done cluster that %s and is due a rewrite', (_, presence, digest, expected, write) => {
+  const row = { ...ready, turn: { ...ready.turn, digest: 'as left' } };
+  const due = progress('Progressing', { reason: 'Applying', hasWrites: true });
+  const next = advance(row, { presence, digest, progress: due }, 9999);
+  expect([summary(next), next.write]).toEqual([expected, write]);
+});
+
+it.each([
+  ['Applying', 'Ready', false],
+  ['NotReady', 'Ready', false],
+  ['GateNotReady', 'Progressing GateNotReady', true],
+])(
+  'a done cluster that was %s, and whose works are healthy again, is %s',
+  (reason, expected, isAsked) => {
+    const row = { ...ready, state: 'Progressing', cause: { reason } };
+    const next = advance(row, { progress: progress('Healthy') }, 1, { hasGates: true });
+    expect([summary(next), next.call !== undefined]).toEqual([expected, isAsked]);
+  },
+);
+
 describe('new values', () => {
   const given = (row) => ({ ...row, turn: { ...row.turn, values: 'one' } });
   const facts = { offer: { values: 'two' }, progress: progress('Healthy') };
@@ -215,6 +245,23 @@ describe('new values', () => {
       passedBefore: false,
     });
   });
+
+  it.each([
+    ['late', 'Failed ProgressDeadlineExceeded'],
+    ['failed', 'Failed ValuesChanged'],
+  ])(
+    'reach a cluster that is %s at once, which counts as failed until it is healthy',
+    (shape, expected) => {
+      const [row] = fleet(shape);
+      const failed = { ...row, turn: { ...row.turn, values: 'one', startedAtMs: +at(0) } };
+      const applying = { ...facts, progress: progress('Progressing', { hasWrites: true }) };
+      const next = advance(advance(failed, facts, 400).row, applying, 401);
+      expect([summary(next), next.row.turn.values, next.write]).toEqual([expected, 'two', true]);
+      expect(summary(advance(next.row, facts, 402))).toBe('Soaking');
+      const missing = { offer: { values: 'missing' }, refusal: { reason: 'MissingValue' } };
+      expect(summary(advance(failed, missing, 400))).toBe('Failed MissingValue');
+    },
+  );
 
   it('are taken as delivered for a row that was stored without any', () => {
     expect(advance(ready, facts, 0).row).toMatchObject({ state: 'Ready', turn: { values: 'two' } });

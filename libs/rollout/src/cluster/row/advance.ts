@@ -1,9 +1,18 @@
-import { holdFor } from './cause.ts';
+import { holdFor, VALUES_CHANGED } from './cause.ts';
 import type { Advance, ClusterFacts, Terms } from './facts.ts';
 import { follow } from './follow.ts';
 import { leave } from './leave.ts';
 import { queue } from './queue.ts';
-import { holdsSlot, type Place, type Row, started, type Turn } from './row.ts';
+import {
+  holdsSlot,
+  isLate,
+  nextTurn,
+  type Offer,
+  type Place,
+  placeOf,
+  type Row,
+  type Turn,
+} from './row.ts';
 
 /** How far the API server's clock may be ahead of ours. */
 const CLOCK_SKEW_MS = 60_000;
@@ -21,17 +30,33 @@ export function advanceCluster(
   const place: Place = { name, ...group, stays: selected && facts.hasWorks };
 
   const turn = currentTurn(previous, facts, terms.revision);
-  if (turn && refusal) return { row: { state: 'Held', ...place, turn, cause: holdFor(refusal) } };
-  if (turn) return follow({ previous, place, turn }, facts, terms, nowMs);
+  if (turn && !refusal) return follow({ previous, place, turn }, facts, terms, nowMs);
 
-  const earlier = lastTurn(previous, facts);
-  const isMidway = earlier?.revision === terms.revision && !earlier.passed;
-  // New values need no second slot where the cluster has one, and they may be what mends it.
-  if (previous && isMidway && holdsSlot(previous, terms.revision) && !refusal) {
-    const waiting = { state: 'Waiting', ...place, turn: earlier, offer, cleared: true } as const;
-    return { row: started(waiting, terms.revision, nowMs), dueAtMs: nowMs };
+  const earlier = turn ?? lastTurn(previous, facts);
+  if (previous && earlier?.revision === terms.revision) {
+    // A failure counts until the cluster is healthy, whatever happens to its labels.
+    if (refusal && previous.state === 'Failed') {
+      return { row: { state: 'Failed', ...place, turn: earlier, cause: refusal } };
+    }
+    if (turn && refusal) return { row: { state: 'Held', ...place, turn, cause: holdFor(refusal) } };
+    const row = refusal
+      ? undefined
+      : withNewValues({ ...previous, ...place }, earlier, offer, nowMs);
+    if (row) return { row, dueAtMs: nowMs };
   }
   return queue({ previous, place, turn: earlier }, facts, terms, nowMs);
+}
+
+/** A cluster that has failed, or is midway, takes new values at once: they may be what mends it. */
+function withNewValues(row: Row, earlier: Turn, offer: Offer, nowMs: number): Row | undefined {
+  const turn = nextTurn(earlier, earlier.revision, offer, nowMs);
+  if (row.state === 'Failed') {
+    return isLate(row)
+      ? { ...row, turn: { ...turn, startedAtMs: earlier.startedAtMs } }
+      : { ...row, turn, cause: { reason: VALUES_CHANGED, message: row.cause.message } };
+  }
+  const isMidway = !earlier.passed && holdsSlot(row, earlier.revision);
+  return isMidway ? { state: 'Progressing', ...placeOf(row), turn } : undefined;
 }
 
 /** The turn in which a cluster was given just what it would be given now, if it has had it. */

@@ -19,6 +19,7 @@ export const UNAVAILABLE: Cause = {
 };
 
 export const DEADLINE_EXCEEDED = 'ProgressDeadlineExceeded';
+export const VALUES_CHANGED = 'ValuesChanged';
 export const GATE_NOT_READY = 'GateNotReady';
 export const GATE_UNREACHABLE = 'GateUnreachable';
 export const UPGRADE_REFUSED = 'UpgradeRefused';

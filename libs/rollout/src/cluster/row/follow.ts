@@ -1,4 +1,11 @@
-import { type Cause, DEADLINE_EXCEEDED, holdFor, UNAVAILABLE } from './cause.ts';
+import {
+  type Cause,
+  DEADLINE_EXCEEDED,
+  holdFor,
+  isIllness,
+  UNAVAILABLE,
+  VALUES_CHANGED,
+} from './cause.ts';
 import type { Advance, ClusterFacts, Terms } from './facts.ts';
 import { checkUp, type Health } from './health.ts';
 import { causeOf, isLate, type Place, type Row, type Turn } from './row.ts';
@@ -19,6 +26,9 @@ export function follow(
   terms: Terms,
   nowMs: number,
 ): Advance {
+  if (isLeftAlone(subject, facts)) {
+    return { row: { state: 'Ready', ...subject.place, turn: subject.turn, online: false } };
+  }
   const { health, call, dueAtMs: pollAtMs = Infinity } = checkUp(subject, facts, terms, nowMs);
   const turn = { ...subject.turn, digest: digestToKeep(subject.turn, facts, terms) };
   const online = facts.presence === 'Available';
@@ -32,6 +42,19 @@ export function follow(
   const retryAtMs = wantsWrite ? (facts.writeFailure?.retryAtMs ?? nowMs) : Infinity;
   const times = [pollAtMs, retryAtMs, timerOf(row, terms)].filter((atMs) => atMs > nowMs);
   return { row, write: retryAtMs <= nowMs, call, dueAtMs: Math.min(...times) };
+}
+
+/**
+ * A new version of the operator may word the same revision's works otherwise. On a cluster that is
+ * done and offline that can wait: no agent would answer, and the cluster would be taken for failed.
+ */
+function isLeftAlone(
+  { previous, turn }: Subject,
+  { presence, digest, progress }: ClusterFacts,
+): boolean {
+  if (previous?.state !== 'Ready' || presence === 'Available' || digest !== turn.digest)
+    return false;
+  return progress?.state === 'Progressing' && (progress.hasWrites || !isIllness(progress.reason));
 }
 
 function rowFor(
@@ -94,6 +117,10 @@ function unwell(
     return { state: 'Failed', ...place, turn, cause: { reason: DEADLINE_EXCEEDED, message } };
   }
   if (state === 'Failed' && cause) return { state, ...place, turn, cause };
+  if (previous?.state === 'Failed' && previous.cause.reason === VALUES_CHANGED) {
+    const { message } = cause ?? previous.cause;
+    return { state: 'Failed', ...place, turn, cause: { reason: VALUES_CHANGED, message } };
+  }
   return { state: 'Progressing', ...place, turn, cause };
 }
 

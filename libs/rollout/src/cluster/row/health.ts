@@ -1,6 +1,12 @@
-import { type Cause, UNAVAILABLE } from './cause.ts';
+import {
+  type Cause,
+  DEADLINE_EXCEEDED,
+  GATE_NOT_READY,
+  GATE_UNREACHABLE,
+  UNAVAILABLE,
+} from './cause.ts';
 import type { Call, ClusterFacts, Terms } from './facts.ts';
-import type { Row, Turn } from './row.ts';
+import { causeOf, type Row, type Turn } from './row.ts';
 
 /** An announcement prompts a call sooner, but one may be lost. */
 const GATE_POLL_MS = 5000;
@@ -37,7 +43,10 @@ export function checkUp(
   if (state === 'Progressing') return { health: { state, cause: writeFailureOf(facts) ?? cause } };
 
   const healthy: Checkup = { health: { state: 'Healthy', asOfMs: nowMs } };
-  const isDone = previous?.state === 'Ready';
+  // What a cluster has passed stands through a repair, but not once a gate may have said no.
+  const reasonBefore = causeOf(previous)?.reason ?? '';
+  const isDone =
+    turn.passed && ![GATE_NOT_READY, GATE_UNREACHABLE, DEADLINE_EXCEEDED].includes(reasonBefore);
   if (!terms.hasGates || (isDone && !facts.gateAlarm)) return healthy;
 
   const answer = facts.gates?.about === version ? facts.gates : undefined;

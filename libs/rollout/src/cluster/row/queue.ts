@@ -1,4 +1,11 @@
-import { type Cause, holdFor, UNAVAILABLE, UPGRADE_NOT_READY, UPGRADE_REFUSED } from './cause.ts';
+import {
+  type Cause,
+  holdFor,
+  UNAVAILABLE,
+  UPGRADE_NOT_READY,
+  UPGRADE_REFUSED,
+  VALUES_CHANGED,
+} from './cause.ts';
 import type { Advance, Call, ClusterFacts, Terms } from './facts.ts';
 import { causeOf, type Place, type Row, type Turn } from './row.ts';
 
@@ -10,8 +17,8 @@ const DRIFTED: Cause = {
   message: 'A work was edited or deleted by hand. It is put right when this turn comes',
 };
 
-const VALUES_CHANGED: Cause = {
-  reason: 'ValuesChanged',
+const NEW_VALUES: Cause = {
+  reason: VALUES_CHANGED,
   message: 'Its values have changed. It gets them when its turn comes',
 };
 
@@ -46,7 +53,7 @@ export function queue(
   if (refusal) return { row: held(refusal) };
 
   const hasRevision = turn?.revision === terms.revision;
-  const cause = drift ?? (hasRevision ? VALUES_CHANGED : undefined);
+  const cause = drift ?? (hasRevision ? NEW_VALUES : undefined);
   const waiting = (cleared: boolean): Row => ({
     state: 'Waiting',
     ...place,

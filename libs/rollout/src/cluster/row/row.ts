@@ -97,10 +97,21 @@ export function holdsSlot(row: Row, revision: string): boolean {
 
 /** Gives a cluster its turn. Stored before any of its works is written, so a crash forgets none. */
 export function started(row: Waiting, revision: string, nowMs: number): Row {
-  const earlier = row.turn?.revision === revision ? row.turn : undefined;
-  const passedBefore = earlier !== undefined && (earlier.passed || earlier.passedBefore);
-  const turn = { revision, ...row.offer, startedAtMs: nowMs, passed: false, passedBefore };
-  return { state: 'Progressing', ...placeOf(row), turn };
+  return {
+    state: 'Progressing',
+    ...placeOf(row),
+    turn: nextTurn(row.turn, revision, row.offer, nowMs),
+  };
+}
+
+export function nextTurn(
+  last: Turn | undefined,
+  revision: string,
+  offer: Offer,
+  nowMs: number,
+): Turn {
+  const passedBefore = last?.revision === revision && (last.passed || last.passedBefore);
+  return { revision, ...offer, startedAtMs: nowMs, passed: false, passedBefore };
 }
 
 export function removing(name: string, cause?: Cause): Row {

@@ -39,6 +39,9 @@ export class Invariants {
     const rowOf = (name, { clusters = [] } = status) => clusters.find((row) => row.name === name);
     for (const name of started) this.#mayStart(rowOf(name), rowOf(name, before), status, started);
     for (const row of status.clusters) {
+      const hadFailed =
+        before.revision === status.revision && rowOf(row.name, before)?.state === 'Failed';
+      check(!hadFailed || !['Waiting', 'Held'].includes(row.state), 'no label erases a failure');
       if (row.passed && !rowOf(row.name, before)?.passed) this.#mayPass(row);
     }
     this.#followRemovals(status, (name) => rowOf(name, before));
