@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Certificate, Issuer } from '@keelson/api-cert-manager';
-import { Gateway } from '@keelson/api-gateway';
+import { Certificate, ClusterIssuer } from '@keelson/api-cert-manager';
+import { Gateway, GATEWAY_GROUP, ReferenceGrant } from '@keelson/api-gateway';
 import { TLSPolicy } from '@keelson/api-kuadrant';
-import { controllerOf, isConditionTrue, type KubeObject } from '@keelson/kube';
+import { controllerOf, isConditionTrue, keyOf, type KubeObject } from '@keelson/kube';
 import {
   certManagerCrds,
   gatewayApiCrds,
@@ -28,7 +28,11 @@ export function gatewayFor(namespace: string, name: string, listeners: string[])
   };
 }
 
-export function policyFor({ metadata }: Gateway, sectionName?: string): TLSPolicy {
+export function policyFor(
+  { metadata }: Gateway,
+  sectionName?: string,
+  issuerKind = 'Issuer',
+): TLSPolicy {
   const { namespace, name } = metadata;
   return {
     apiVersion: TLSPolicy.apiVersion,
@@ -36,12 +40,33 @@ export function policyFor({ metadata }: Gateway, sectionName?: string): TLSPolic
     metadata: { namespace, name: sectionName ?? name },
     spec: {
       targetRef: { group: 'gateway.networking.k8s.io', kind: 'Gateway', name, sectionName },
-      issuerRef: { kind: 'Issuer', name: 'self-signed' },
+      issuerRef: { kind: issuerKind, name: 'self-signed' },
     },
   };
 }
 
 export const ISSUER_FILE = 'docs/examples/tls-controller/issuer.yaml';
+
+const CLUSTER_ISSUER: ClusterIssuer = {
+  apiVersion: ClusterIssuer.apiVersion,
+  kind: ClusterIssuer.kind,
+  metadata: { name: 'self-signed' },
+  spec: { selfSigned: {} },
+};
+
+/** Lets the Gateways and policies of one namespace have the Secrets of another. */
+function grantFor(namespace: string, vault: string): ReferenceGrant {
+  const from = [
+    { group: GATEWAY_GROUP, kind: Gateway.kind, namespace },
+    { group: 'kuadrant.io', kind: TLSPolicy.kind, namespace },
+  ];
+  return {
+    apiVersion: ReferenceGrant.apiVersion,
+    kind: ReferenceGrant.kind,
+    metadata: { namespace: vault, name: 'gateways' },
+    spec: { from, to: [{ group: '', kind: 'Secret' }] },
+  };
+}
 
 /** A listener names its Secret, and a policy covers that listener. */
 function isWanted({ spec: { secretName } }: Certificate, world: World): boolean {
@@ -57,7 +82,7 @@ export const tlsPolicies: Scenario = {
   service: 'tls-controller',
   crds: { hub: [certManagerCrds, gatewayApiCrds] },
   controllers: ['hub'],
-  varying: [/gateways-\d+/g],
+  varying: [/(gateways|vault)-\d+/g],
 
   invariants: [
     invariant(
@@ -81,7 +106,11 @@ export const tlsPolicies: Scenario = {
       if (!reported || !isConditionTrue(policy.status?.conditions, 'Enforced')) return true;
       const own = world
         .now(Certificate)
-        .filter((c) => controllerOf(c)?.uid === policy.metadata.uid);
+        .filter(
+          (c) =>
+            controllerOf(c)?.uid === policy.metadata.uid ||
+            c.metadata.annotations?.['keelson.dev/tls-policy']?.endsWith(keyOf(policy)),
+        );
       return (
         own.length > 0 && own.every(({ status }) => isConditionTrue(status?.conditions, 'Ready'))
       );
@@ -90,6 +119,8 @@ export const tlsPolicies: Scenario = {
 
   async setUp({ clusters: { hub } }, installation) {
     await startCertManager(hub);
+    await hub.apply(CLUSTER_ISSUER);
+    await hub.waitForCondition(ClusterIssuer, CLUSTER_ISSUER.metadata, { type: 'Ready' });
     return {
       service: await hub.install(installation),
       async prepare(history, wait) {
@@ -97,22 +128,28 @@ export const tlsPolicies: Scenario = {
         for (const kind of [Gateway, TLSPolicy, Certificate]) {
           await history.watch(hub, kind, namespace);
         }
-        await hub.applyFile(ISSUER_FILE, { namespace });
-        await hub.waitForCondition(Issuer, { namespace, name: 'self-signed' }, { type: 'Ready' });
+        const vault = await hub.createNamespace('vault');
+        await history.watch(hub, Certificate, vault);
+        await hub.apply(grantFor(namespace, vault));
 
-        const listen = (...listeners: string[]): Promise<Gateway> =>
-          hub.apply(gatewayFor(namespace, 'shop', listeners));
+        // The Secret of `pages` is in another namespace, so no garbage collector looks after it.
+        const listen = (...listeners: string[]): Promise<Gateway> => {
+          const gateway = gatewayFor(namespace, 'shop', listeners);
+          const pages = gateway.spec.listeners.find(({ name }) => name === 'pages');
+          for (const ref of pages?.tls?.certificateRefs ?? []) ref.namespace = vault;
+          return hub.apply(gateway);
+        };
         const enforced = ({ metadata }: KubeObject): Promise<unknown> =>
           hub.waitForCondition(TLSPolicy, metadata, { type: 'Enforced' }, wait);
         const certificate = (listener: string): { namespace: string; name: string } => ({
-          namespace,
+          namespace: listener === 'pages' ? vault : namespace,
           name: `shop-${listener}`,
         });
 
         return {
           async play() {
             const gateway = await listen('web', 'registry');
-            const policy = await hub.create(policyFor(gateway));
+            const policy = await hub.create(policyFor(gateway, undefined, ClusterIssuer.kind));
             await enforced(policy);
 
             await listen('web', 'pages');
@@ -121,7 +158,7 @@ export const tlsPolicies: Scenario = {
             await enforced(policy);
 
             // A second policy takes one listener over, and keeps it when the first is deleted.
-            await enforced(await hub.create(policyFor(gateway, 'web')));
+            await enforced(await hub.create(policyFor(gateway, 'web', ClusterIssuer.kind)));
             await hub.delete(TLSPolicy, policy.metadata);
             await hub.waitForDeletion(Certificate, certificate('pages'), wait);
           },
@@ -129,9 +166,10 @@ export const tlsPolicies: Scenario = {
             ...(await hub.list(Gateway, { namespace })),
             ...(await hub.list(TLSPolicy, { namespace })),
             ...(await hub.list(Certificate, { namespace })),
+            ...(await hub.list(Certificate, { namespace: vault })),
           ],
           async cleanUp() {
-            for (const kind of [TLSPolicy, Gateway, Issuer]) {
+            for (const kind of [TLSPolicy, Gateway]) {
               await hub.plane.api.delete(pathOf(kind, namespace));
             }
           },
