@@ -41,6 +41,7 @@ describe.concurrent('with cert-manager', () => {
     await site.protect([https('web', ['tls']), https('api', ['tls'])], spec);
     const first = await signedFor(['web.example.com', 'api.example.com']);
 
+    await site.settled('gw-web');
     await site.apply(gateway('gw', [https('web', ['tls'], 'www.example.com')]));
     const second = await signedFor(['www.example.com'], first);
     await site.enforced('p');
@@ -59,6 +60,7 @@ describe.concurrent('with cert-manager', () => {
     const site = await world.site();
     const states = await statesIn(cluster, site.namespace);
     await site.protect([https('web')], { duration: '1h' });
+    await site.settled('gw-web');
     const mend = world.certManager.fail(site.namespace);
     await site.apply(policy('p', 'gw', DUE_AT_ONCE));
 
@@ -112,6 +114,27 @@ describe.concurrent('with cert-manager', () => {
     await cluster.waitForCondition(Certificate, site.ref('gw-api'), { type: 'Ready' });
     await site.enforced('p');
     expect(site.writes().filter((write) => write.endsWith('gw-web'))).toEqual(['patch gw-web']);
+  });
+
+  it("shows what cert-manager's validation says against a Certificate", async () => {
+    const site = await world.site(KeelsonTLSPolicy);
+    const secretTemplate = { labels: { backup: 'not a label value' } };
+    const refused = certificate('probe', 'probe');
+    const path = `/apis/cert-manager.io/v1/namespaces/${site.namespace}/certificates?dryRun=All`;
+    await world.cluster.until('Certificates are validated', async () => {
+      const attempt = world.cluster.plane.api.post(path, {
+        ...refused,
+        spec: { ...refused.spec, secretTemplate },
+      });
+      await expect(attempt).rejects.toThrow('spec.secretTemplate.labels');
+      return true;
+    });
+    await site.apply(gateway('gw', [https('web')]), policy('p', 'gw', { secretTemplate }));
+    const message = expect.stringMatching(
+      /gw-web could not be written: .*spec\.secretTemplate\.labels/,
+    );
+    await site.shows('p', 'Enforced', { status: 'False', message });
+    await site.delete(Gateway, 'gw');
   });
 
   it('puts labels and annotations on the Certificate and its Secret, and takes them off again', async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { lifeOf, needForIssuance, writerOf } from './issuance.ts';
+import { isKeyPinned, lifeOf, needForIssuance, writerOf } from './issuance.ts';
 import { secretFor } from './secret.ts';
 
 const certificate = (spec = {}, metadata = {}) => ({
@@ -53,4 +53,12 @@ it.each([
 ])('with renewBefore %s, renews two hours of life %i minutes early', (renewBefore, minutes) => {
   const { expiryMs, renewalMs } = lifeOf(certificate({ renewBefore }), secret);
   expect(expiryMs - renewalMs).toBe(minutes * 60_000);
+});
+
+it.each([
+  [{ algorithm: 'ECDSA' }, true],
+  [{ algorithm: 'ECDSA', rotationPolicy: 'Always' }, false],
+  [{ size: 2048 }, false],
+])('takes a change of the key to %j as stuck: %s', (privateKey, stuck) => {
+  expect(isKeyPinned(certificate({ privateKey }).spec, certificate().spec)).toBe(stuck);
 });

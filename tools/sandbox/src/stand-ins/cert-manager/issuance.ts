@@ -52,6 +52,15 @@ export function needForIssuance(
   return undefined;
 }
 
+/** Unless it may rotate keys, cert-manager issues nothing for a key of another sort. */
+export function isKeyPinned(
+  spec: CertificateSpec,
+  requested: CertificateSpec | undefined,
+): boolean {
+  const differs = requested !== undefined && keyOf(requested) !== keyOf(spec);
+  return differs && spec.privateKey?.rotationPolicy !== 'Always';
+}
+
 /** When the Secret's certificate expires, and when it is to be renewed. */
 export function lifeOf(
   { spec }: Certificate,

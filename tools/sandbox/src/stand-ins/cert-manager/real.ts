@@ -55,6 +55,8 @@ export async function startReal(cluster: SandboxCluster, issuances: Issuances): 
       `--kubeconfig=${kubeconfig}`,
       `--cluster-resource-namespace=${namespace}`,
       '--leader-elect=false',
+      '--kube-api-qps=200',
+      '--kube-api-burst=200',
       '--metrics-listen-address=127.0.0.1:0',
       '--internal-healthz-listen-address=127.0.0.1:0',
       '--controllers=*,-certificaterequests-approver',

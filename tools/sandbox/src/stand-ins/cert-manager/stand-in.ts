@@ -7,10 +7,11 @@ import {
 import { Secret } from '@keelson/api-core';
 import { findCondition, jsonEqual, patchStatus, type Stored, timestamp } from '@keelson/kube';
 import type { Loop, SandboxCluster } from '@keelson/testing';
-import { lifeOf, type Need, needForIssuance, writerOf } from './issuance.ts';
+import { isKeyPinned, lifeOf, type Need, needForIssuance, writerOf } from './issuance.ts';
 import { FAILURE, type Issuances, RETRY_MS } from './issuances.ts';
 import { type Finding, signerOf, stamped, verifyIssuer } from './issuers.ts';
 import { MANAGED_SECRET_LABEL, secretFor } from './secret.ts';
+import { installValidation } from './validation.ts';
 
 const RENEWING: Need = { reason: 'Renewing', message: 'The time for renewal has come' };
 const READY = { reason: 'Ready', message: 'Certificate is up to date and has not expired' };
@@ -21,6 +22,7 @@ const HOUR_MS = 3_600_000;
  * of several Certificates may write a Secret. It signs for self-signing and CA issuers.
  */
 export async function startStandIn(cluster: SandboxCluster, issuances: Issuances): Promise<void> {
+  await installValidation(cluster);
   const issuer = new CertificateIssuer(cluster, issuances);
   const certificates: Loop<Stored<Certificate>> = await cluster.react(
     'cert-manager',
@@ -107,7 +109,8 @@ class CertificateIssuer {
       return HOUR_MS;
     }
     await report([{ type: 'Issuing', status: 'True', ...need }]);
-    const signer = fate ? undefined : await signerOf(this.#cluster, certificate);
+    const isStuck = fate ?? (secret && isKeyPinned(spec, this.#requested.get(metadata.uid)));
+    const signer = isStuck ? undefined : await signerOf(this.#cluster, certificate);
     if (!signer) return RETRY_MS;
     await this.#cluster.apply(await secretFor(certificate, signer));
     this.#requested.set(metadata.uid, spec);
