@@ -10,6 +10,9 @@ function parseGroup(text: string): PolicyGroup {
 
 export const flags = {
   ...busFlags,
+  leaderElectionId: flag.string(
+    "Name of the Lease; default: Kuadrant's if kuadrant.io is served, else tls-controller.keelson.dev",
+  ),
   policyGroup: flag.list(
     'API group whose TLSPolicies are served: kuadrant.io (the default), keelson.dev, or both',
     parseGroup,
