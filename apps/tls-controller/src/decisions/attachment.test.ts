@@ -184,6 +184,25 @@ describe('a listener without a hostname', () => {
     expect(enforced(model)).toMatchObject({ status: 'False', reason: 'ListenerSkipped' });
   });
 
+  it.each([
+    ['a set', [https('any', ['tls'], '')], [https('own', ['own'], 'b.shop.io')], 'gw'],
+    ['the Gateway', [https('own', ['own'], 'b.shop.io')], [https('any', ['tls'], '')], 'set'],
+  ])('leaves a name to the listener of %s that serves it', (_, ofGateway, ofSet, name) => {
+    const model = new Model(
+      ...[
+        issuer(),
+        gateway('gw', ofGateway, allowing('Same')),
+        listenerSet('set', 'gw', 'shop', ofSet),
+      ],
+      routeFor(['a.shop.io', 'b.shop.io'], {
+        kind: name === 'gw' ? 'Gateway' : 'ListenerSet',
+        name,
+      }),
+      policy('p', 'gw', { routeHostnames, listenerSets: { from: 'Same' } }),
+    );
+    expect(model.certificates()[`${name}-any`]).toBe('p tls a.shop.io');
+  });
+
   it('gets nothing unless its policy opts in', () => {
     expect(Object.keys(modelOf({}, routeFor('a.shop.io'), {}).certificates())).toEqual(['gw-own']);
   });

@@ -20,6 +20,7 @@ import type { Facts } from './facts.ts';
 import { http01Annotations, PARENT_NAME_ANNOTATION } from './http01.ts';
 import { secretsOf } from './listener-secrets.ts';
 import { isOurs } from './ownership.ts';
+import { issuerReaches } from './secret-access.ts';
 import { settleSecret, type Claim, type Holding } from './secret-holder.ts';
 import { nameFor } from './wording.ts';
 
@@ -126,7 +127,13 @@ function claimsOf(facts: Facts, listener: ListenerNode): Claim[] {
   const acceptance = acceptanceOf(facts, policy);
   const spec = acceptance.accepted ? acceptance.spec : undefined;
   const { secrets, hostnames } = coverageOf(facts, policy, listener);
-  return secrets.map((secret) => ({ secret, listener, hostnames, policy, spec }));
+  return secrets.map((secret) => ({
+    secret,
+    listener,
+    hostnames,
+    policy,
+    spec: issuerReaches(policy, secret) ? spec : undefined,
+  }));
 }
 
 function usesRoutes({ claims, holder }: Holding): boolean {

@@ -9,11 +9,12 @@ import {
   type SecretRef,
 } from './listener-secrets.ts';
 import { isAllowed, routeHostnames } from './route-hostnames.ts';
-import { whyOffLimits } from './secret-access.ts';
+import { issuerReaches, whyOffLimits } from './secret-access.ts';
 import { listenerName } from './wording.ts';
 
 /** What a policy does for one listener. */
 export interface Coverage {
+  /** Those that it has the right to fill, whether or not its issuer can. */
   readonly secrets: readonly SecretRef[];
   readonly hostnames: readonly string[];
   /** What the listener asks for and cannot have, in words for the policy's status. */
@@ -70,6 +71,10 @@ function usableSecrets(
     const why = whyOffLimits(facts, policy, node, secret);
     if (why) skipped.push(skip(secret.name, why));
     else secrets.push(secret);
+  }
+  for (const { namespace, name } of secrets.filter((each) => !issuerReaches(policy, each))) {
+    const why = `its Certificate goes in the namespace ${namespace}, so the policy needs a ClusterIssuer`;
+    skipped.push(skip(name, why));
   }
   return { secrets, skipped };
 }

@@ -1,6 +1,7 @@
-import { listenerRoute, type Graph } from '../graph/links.ts';
+import type { Listener } from '@keelson/api-gateway';
+import { listenerRoute, parentListener, type Graph } from '../graph/links.ts';
 import type { ListenerNode } from '../graph/nodes.ts';
-import { isAttached } from './attachment.ts';
+import { attachedSets, gatewayOf, isAttached } from './attachment.ts';
 
 // cert-manager's routes for HTTP-01 challenges carry the names of whatever it is issuing.
 const SOLVER_LABEL = 'acme.cert-manager.io/http01-solver';
@@ -13,7 +14,7 @@ export function routeHostnames(graph: Graph, node: ListenerNode): string[] {
     .filter((route) => isAttached(graph, route, node))
     .flatMap(({ object }) => object.spec.hostnames ?? []);
   // Clients that ask for a sibling's hostname never reach this listener.
-  const taken = node.object.spec.listeners
+  const taken = listenersBeside(graph, node)
     .filter(({ port }) => port === node.listener.port)
     .flatMap(({ hostname }) => hostname || []);
   return [...new Set(hostnames)]
@@ -28,6 +29,15 @@ export function isAllowed(allowedDomains: readonly string[], hostname: string): 
     !hostname.startsWith('*') &&
     allowedDomains.some((domain) => hostname.endsWith(`.${domain.replace(/^\*\./, '')}`))
   );
+}
+
+/** A Gateway and its ListenerSets serve as one list of listeners. */
+function listenersBeside(graph: Graph, node: ListenerNode): Listener[] {
+  return graph
+    .parents(node, parentListener)
+    .flatMap((parent) => (parent.kind === 'Gateway' ? parent : (gatewayOf(graph, parent) ?? [])))
+    .flatMap((gateway) => [gateway, ...attachedSets(graph, gateway)])
+    .flatMap(({ object }) => object.spec.listeners);
 }
 
 /** In a listener a wildcard stands for any number of labels. */

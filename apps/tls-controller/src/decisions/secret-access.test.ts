@@ -83,6 +83,24 @@ it.each([grant(), policy('p', 'gw'), gateway('gw', [])])(
   },
 );
 
+it.each([
+  { issuerRef: { name: 'ca', kind: 'clusterissuer' } },
+  { issuerRef: { name: 'missing' } },
+  { issuerRef: { name: 'local' } },
+  { issuerRef: { name: 'missing', kind: 'ClusterIssuer' } },
+  { duration: '90d' },
+  { routeHostnames: { allowedDomains: ['*'] } },
+])('keeps every Certificate in another namespace as it is after a slip to %j', (slip) => {
+  const listenerSets = { from: 'All' };
+  const model = modelWith(
+    ...[grant(), issuer('local', 'Issuer'), gateway('gw', [web], allowing('All'))],
+    ...[listenerSet('set', 'gw', 'tenant'), policy('p', 'gw', { listenerSets })],
+  );
+  expect(Object.keys(model.certificates())).toEqual(['gw-web', 'set-extra']);
+  expect(model.writesOf(() => model.put(policy('p', 'gw', { listenerSets, ...slip })))).toEqual([]);
+  expect(enforced(model)?.status).not.toBe('True');
+});
+
 it("leaves alone the Certificate of a policy in a namespace that is another installation's", () => {
   const model = new Model();
   model.facts.watches = (name) => name === 'vault';

@@ -19,15 +19,17 @@ export function whyOffLimits(
   if (!facts.watches(namespace))
     return `the tls-controller does not watch the namespace ${namespace}`;
   const lacking = ungranted(facts, policy, listener, secret);
-  if (lacking.length > 0) {
-    const from = lacking.map((each) => `${each.kind}.${each.group} in ${each.namespace}`);
-    return `it is in another namespace, ${namespace}, which needs a ReferenceGrant to it from ${from.join(' and from ')}`;
-  }
-  // cert-manager looks for an Issuer beside the Certificate, where it would find someone else's.
-  const { metadata, spec } = policy.object;
-  return namespace !== metadata.namespace && spec && !isClusterScoped(spec.issuerRef)
-    ? `its Certificate goes in the namespace ${namespace}, so the policy needs a ClusterIssuer`
-    : undefined;
+  if (lacking.length === 0) return undefined;
+  const from = lacking.map((each) => `${each.kind}.${each.group} in ${each.namespace}`);
+  return `it is in another namespace, ${namespace}, which needs a ReferenceGrant to it from ${from.join(' and from ')}`;
+}
+
+/** cert-manager looks for an Issuer beside the Certificate, where it would find someone else's. */
+export function issuerReaches({ object }: PolicyNode, { namespace }: SecretRef): boolean {
+  const { metadata, spec } = object;
+  return (
+    namespace === metadata.namespace || (spec !== undefined && isClusterScoped(spec.issuerRef))
+  );
 }
 
 /** A grant to the listener lets it read the Secret. Only one to the policy lets that be written. */

@@ -18,7 +18,7 @@ export interface Claim {
   /** The listener's own, or else those of its routes, which may be none. */
   readonly hostnames: readonly string[];
   readonly policy: PolicyNode;
-  /** Absent when the policy is rejected: the claim then keeps what exists, and asks for nothing. */
+  /** Absent when the policy cannot issue here: the claim then keeps what exists, and asks for nothing. */
   readonly spec: TLSPolicySpec | undefined;
 }
 
