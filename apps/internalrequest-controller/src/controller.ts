@@ -11,6 +11,7 @@ import { ensurePipelineRunIsFound } from './operations/ensure-pipeline-run-is-fo
 import { ensurePipelineRunIsStarted } from './operations/ensure-pipeline-run-is-started.ts';
 import { ensureRequestHasItsTurn } from './operations/ensure-request-has-its-turn.ts';
 import { ensureRequestIsAllowed } from './operations/ensure-request-is-allowed.ts';
+import { ensureRunAccountIsAllowed } from './operations/ensure-run-account-is-allowed.ts';
 import { ensureSpecIsLoaded } from './operations/ensure-spec-is-loaded.ts';
 import { ensureStatusIsTracked } from './operations/ensure-status-is-tracked.ts';
 import { ensureStrayRunIsDeleted } from './operations/ensure-stray-run-is-deleted.ts';
@@ -34,6 +35,7 @@ export function requestController(service: Service): ControllerDefinition {
       ensureOverdueRequestIsFailed,
       ensureRequestHasItsTurn,
       ensurePipelineRunIsCreated,
+      ensureRunAccountIsAllowed,
       ensurePipelineRunIsClaimed,
       ensureStatusIsTracked,
       ensurePipelineRunIsStarted,

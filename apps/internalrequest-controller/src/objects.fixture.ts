@@ -56,11 +56,11 @@ export function aConfig(spec = {}, name = 'config') {
   };
 }
 
-const verdict = (status, reason, message) => ({
+const outcome = (status, reason, message) => ({
   conditions: [{ type: 'Succeeded', status, reason, message }],
 });
-export const succeeded = verdict('True', 'Succeeded', 'Tasks Completed: 1');
-export const failed = verdict('False', 'Failed', 'Tasks Completed: 1 (Failed: 1)');
+export const succeeded = outcome('True', 'Succeeded', 'Tasks Completed: 1');
+export const failed = outcome('False', 'Failed', 'Tasks Completed: 1 (Failed: 1)');
 
 /** The run that the controller makes for a request, once it is started. */
 export function aRun(request = aRequest(), status = { startTime: CREATED }, metadata = {}) {
@@ -83,6 +83,6 @@ export const secondsAgo = (seconds) => new Date(Date.now() - seconds * 1000).toI
 export function aTaskRun(task, status, message) {
   return {
     metadata: { name: `run-${task}`, labels: { 'tekton.dev/pipelineTask': task } },
-    status: verdict(status, status === 'True' ? 'Succeeded' : 'Failed', message),
+    status: outcome(status, status === 'True' ? 'Succeeded' : 'Failed', message),
   };
 }

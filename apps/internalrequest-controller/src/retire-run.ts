@@ -6,7 +6,7 @@ import {
   requeueAfter,
   type RuntimeContext,
 } from '@keelson/tasks';
-import { verdictOf } from './decisions/request-status.ts';
+import { outcomeOf } from './decisions/request-status.ts';
 import { isPending } from './decisions/run-claim.ts';
 import { CANCELLED_AT_ANNOTATION } from './names.ts';
 import type { Service } from './service.ts';
@@ -32,16 +32,16 @@ export async function retireRun(
     return continueProcessing();
   }
 
-  const needsCancelling = !verdictOf(run) && cancelledAtOf(run) === undefined;
+  const needsCancelling = !outcomeOf(run) && cancelledAtOf(run) === undefined;
   const latest = needsCancelling ? await cancel(local, run, context) : run;
   if (!latest) return continueProcessing();
 
   const remainingMs = (cancelledAtOf(latest) ?? 0) + STOP_GRACE_MS - Date.now();
   if (remainingMs > 0) {
-    if (!verdictOf(latest)) return requeueAfter(remainingMs);
+    if (!outcomeOf(latest)) return requeueAfter(remainingMs);
     // Tekton calls a run cancelled once it has told its tasks, before any of them has stopped.
     const taskRuns = await loadTaskRuns(local, run, context);
-    if (!taskRuns.every(verdictOf)) return requeueAfter(TASK_POLL_MS);
+    if (!taskRuns.every(outcomeOf)) return requeueAfter(TASK_POLL_MS);
   }
 
   if (!keep) await local.client.delete(PipelineRun, run.metadata, context);
@@ -82,7 +82,7 @@ async function cancel(
     const live = await loader.live.get(PipelineRun, { namespace, name }, context);
     if (live?.metadata.uid !== uid) return undefined;
     // Tekton's webhook refuses to cancel a run that has just finished.
-    if (verdictOf(live)) return live;
+    if (outcomeOf(live)) return live;
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import { type InternalRequest, isCompleted } from '@keelson/api-konflux';
 import type { PipelineRun } from '@keelson/api-tekton';
 import { keyOf } from '@keelson/kube';
 import { changesTo, specChanged, type Trigger } from '@keelson/operator';
-import { verdictOf } from './decisions/request-status.ts';
+import { outcomeOf } from './decisions/request-status.ts';
 import { requestKeysOf } from './decisions/run-ownership.ts';
 import { FINALIZER } from './names.ts';
 import type { Service } from './service.ts';
@@ -25,7 +25,7 @@ export function requestTriggers({ caches, queue }: Service): Trigger[] {
 
 export function runEnded(previous: PipelineRun, current: PipelineRun): boolean {
   return (
-    verdictOf(previous)?.status !== verdictOf(current)?.status ||
+    outcomeOf(previous)?.status !== outcomeOf(current)?.status ||
     previous.metadata.deletionTimestamp !== current.metadata.deletionTimestamp
   );
 }

@@ -4,6 +4,7 @@ import {
   type InternalServicesConfig,
 } from '@keelson/api-konflux';
 import { durationMs } from '@keelson/api-schema';
+import type { PipelineRun } from '@keelson/api-tekton';
 import { CONFIG_NAME, REQUEST_UID_ANNOTATION } from '../names.ts';
 import { type AllowLists, type GitParams, refusalByLists, usesOf } from './allow-lists.ts';
 import { quote } from './quote.ts';
@@ -30,6 +31,13 @@ export function refusalOf(
 
   const urls = config.spec.allowedGitResolverURLs ?? [];
   return flawIn(spec) ?? refusalByLists(usesOf(spec, limits), { ...limits, urls });
+}
+
+/** Says why a run may not start under the account that the cluster's admission left it with. */
+export function refusalOfAccount({ spec }: PipelineRun, limits: Limits): string | undefined {
+  const value = spec?.taskRunTemplate?.serviceAccountName ?? 'default';
+  const refusal = refusalByLists([{ list: 'serviceAccounts', value }], { ...limits, urls: [] });
+  return refusal && `Tekton chose the run's account. ${refusal}`;
 }
 
 /** Says why no list could let a spec run. */

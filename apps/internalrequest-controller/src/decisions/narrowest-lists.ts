@@ -27,8 +27,8 @@ export class NarrowestLists {
     const { spec, metadata } = request;
     const flaw = spec ? flawIn(spec) : 'It has no spec.';
     const uses = spec && !flaw ? usesOf(spec, this.#gitParams) : [];
-    const obstacle = flaw ?? uses.map(whyUnlistable).find(Boolean);
-    if (obstacle) return void this.leftOut.push(`${keyOf(request)}: ${obstacle}`);
+    const cause = flaw ?? uses.map(whyUnlistable).find(Boolean);
+    if (cause) return void this.leftOut.push(`${keyOf(request)}: ${cause}`);
 
     this.count += 1;
     this.#entries.namespaces.add(metadata.namespace);

@@ -22,14 +22,14 @@ it.each([
   expect(completionTime).toBe(reason === 'Running' ? undefined : NOW);
 });
 
-it.each([succeeded, failed])('results are kept untrimmed, and as JSON if not text', (verdict) => {
+it.each([succeeded, failed])('results are kept untrimmed, and as JSON if not text', (outcome) => {
   const results = [
     { name: 'text', value: ' a\n' },
     { name: 'list', value: ['a'] },
     { name: 'map', value: { a: 'b' } },
   ];
   const expected = { text: ' a\n', list: '["a"]', map: '{"a":"b"}' };
-  expect(track({ ...verdict, results }).results).toEqual(expected);
+  expect(track({ ...outcome, results }).results).toEqual(expected);
 });
 
 it('a success says which spec it is about', () => {

@@ -14,14 +14,14 @@ const FAILED_TASK_LINE = /^Task "([-a-z0-9]+)" failed/gm;
 export type Waiting = NonNullable<InternalRequestStatus['waiting']>;
 
 /** How a run ended. Undefined while it has not. */
-export function verdictOf(run: PipelineRun | TaskRun): RunCondition | undefined {
+export function outcomeOf(run: PipelineRun | TaskRun): RunCondition | undefined {
   const condition = findCondition(run.status?.conditions, 'Succeeded');
   return condition?.status === 'Unknown' ? undefined : condition;
 }
 
 /** Tekton stores the start time before it has resolved the pipeline, and so before any task. */
 export function hasBegun(run: PipelineRun): boolean {
-  return run.status?.startTime !== undefined || verdictOf(run) !== undefined;
+  return run.status?.startTime !== undefined || outcomeOf(run) !== undefined;
 }
 
 /** No condition: upstream's clients take any first reason but `Running` for the end. */
@@ -51,7 +51,7 @@ export function trackedStatus(
     startTime: request.status?.startTime ?? timestamp(now),
     pipelineRun: keyOf(run),
   };
-  const verdict = verdictOf(run);
+  const outcome = outcomeOf(run);
   const observedGeneration = builtFrom(run);
   const message =
     (observedGeneration ?? Infinity) < (request.metadata.generation ?? 0)
@@ -63,13 +63,13 @@ export function trackedStatus(
       { reason, message: text, ...(observedGeneration && { observedGeneration }) },
       now,
     );
-  if (!verdict) return { ...inPhase('Running'), ...started };
+  if (!outcome) return { ...inPhase('Running'), ...started };
 
-  const outcome =
-    verdict.status === 'True'
+  const status =
+    outcome.status === 'True'
       ? inPhase('Succeeded')
-      : inPhase('Failed', failureMessage(verdict, taskRuns));
-  return { ...outcome, ...started, completionTime: timestamp(now), ...resultsOf(run) };
+      : inPhase('Failed', failureMessage(outcome, taskRuns));
+  return { ...status, ...started, completionTime: timestamp(now), ...resultsOf(run) };
 }
 
 export function lostStatus(request: InternalRequest, now: Date): InternalRequestStatus {
@@ -118,15 +118,15 @@ function resultsOf({ status }: PipelineRun): Pick<InternalRequestStatus, 'result
   return results.length > 0 ? { results: Object.fromEntries(results) } : {};
 }
 
-/** Tekton's own verdict, which is often just a count of tasks, then a line for each that failed. */
-function failureMessage(verdict: RunCondition, taskRuns: readonly TaskRun[]): string {
+/** Tekton's own outcome, which is often just a count of tasks, then a line for each that failed. */
+function failureMessage(outcome: RunCondition, taskRuns: readonly TaskRun[]): string {
   const tasks = taskRuns.flatMap((taskRun) => {
-    const outcome = verdictOf(taskRun);
-    if (outcome?.status !== 'False') return [];
+    const ofTask = outcomeOf(taskRun);
+    if (ofTask?.status !== 'False') return [];
     const { name, labels } = taskRun.metadata;
-    return `Task "${labels?.['tekton.dev/pipelineTask'] ?? name}" failed: ${describe(outcome)}`;
+    return `Task "${labels?.['tekton.dev/pipelineTask'] ?? name}" failed: ${describe(ofTask)}`;
   });
-  const lines = [describe(verdict), ...tasks.sort()];
+  const lines = [describe(outcome), ...tasks.sort()];
   // Each line has an equal share, so that a long one hides no other.
   const share = Math.max(MIN_LINE_BYTES, Math.floor(MAX_MESSAGE_BYTES / lines.length) - 1);
   return lines.map((line) => truncate(line, share)).join('\n');

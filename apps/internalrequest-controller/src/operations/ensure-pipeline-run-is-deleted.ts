@@ -2,7 +2,7 @@ import { isCompleted } from '@keelson/api-konflux';
 import { PipelineRun } from '@keelson/api-tekton';
 import { continueProcessing, fromKey, operation, stopProcessing } from '@keelson/tasks';
 import { adapterKey } from '../adapter.ts';
-import { verdictOf } from '../decisions/request-status.ts';
+import { outcomeOf } from '../decisions/request-status.ts';
 
 /** Deletes a run, and so its volume, once its outcome is stored, unless the config says `debug`. */
 export const ensurePipelineRunIsDeleted = operation(
@@ -11,7 +11,7 @@ export const ensurePipelineRunIsDeleted = operation(
     const { run, service } = adapter;
     if (!run || run.metadata.deletionTimestamp) return continueProcessing();
     // Upstream can reject a request in mid-run. Half a release is worse than a whole one.
-    if (!verdictOf(run)) return stopProcessing();
+    if (!outcomeOf(run)) return stopProcessing();
 
     if (!(await adapter.keepsRun())) {
       await service.local.client.delete(PipelineRun, run.metadata, context);

@@ -1,7 +1,7 @@
 import { isCompleted } from '@keelson/api-konflux';
 import { action, fromKey } from '@keelson/tasks';
 import { adapterKey } from '../adapter.ts';
-import { lostStatus, trackedStatus, verdictOf } from '../decisions/request-status.ts';
+import { lostStatus, trackedStatus, outcomeOf } from '../decisions/request-status.ts';
 import { loadTaskRuns } from '../task-runs.ts';
 
 /**
@@ -12,12 +12,12 @@ export const ensureStatusIsTracked = action(
   'ensureStatusIsTracked',
   fromKey(adapterKey, async (adapter, context) => {
     const { request, run, service } = adapter;
-    const verdict = run && verdictOf(run);
-    if (!run || (run.metadata.deletionTimestamp && !verdict)) {
+    const ended = run && outcomeOf(run);
+    if (!run || (run.metadata.deletionTimestamp && !ended)) {
       return adapter.writeStatus(lostStatus(request, new Date()));
     }
     const taskRuns =
-      verdict?.status === 'False' ? await loadTaskRuns(service.local, run, context) : [];
+      ended?.status === 'False' ? await loadTaskRuns(service.local, run, context) : [];
     return adapter.writeStatus(trackedStatus(request, run, taskRuns, new Date()));
   }),
   { guard: fromKey(adapterKey, ({ isNew, request }) => !isNew && !isCompleted(request)) },

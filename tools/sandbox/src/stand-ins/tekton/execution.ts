@@ -17,7 +17,7 @@ const ServiceAccount: Kind = {
   namespaced: true,
 };
 
-interface Verdict {
+interface Progress {
   status: 'True' | 'False' | 'Unknown';
   reason: string;
   message: string;
@@ -118,19 +118,19 @@ export class Execution {
   #complete(task: Task): Promise<void> {
     const { exitCode, results } = task.script;
     const failure = `"step-${task.name}" exited with code ${exitCode}: Error`;
-    const verdict: Verdict =
+    const progress: Progress =
       exitCode === 0
         ? { status: 'True', reason: 'Succeeded', message: 'All Steps have completed executing' }
         : { status: 'False', reason: 'StepFailed', message: failure };
-    return this.#end(task, verdict, results.length > 0 ? { results } : {});
+    return this.#end(task, progress, results.length > 0 ? { results } : {});
   }
 
   /** A failed run's own message is only a count. The cause is on the TaskRun. */
-  async #end(task: Task, verdict: Verdict, more: PipelineRunStatus = {}): Promise<void> {
-    const failed = verdict.status === 'False';
+  async #end(task: Task, progress: Progress, more: PipelineRunStatus = {}): Promise<void> {
+    const failed = progress.status === 'False';
     const message = `Tasks Completed: 1 (Failed: ${failed ? 1 : 0}, Cancelled 0), Skipped: 0`;
-    await this.#reportTask(task, verdict);
-    await this.#report({ ...verdict, reason: failed ? 'Failed' : 'Succeeded', message }, more);
+    await this.#reportTask(task, progress);
+    await this.#report({ ...progress, reason: failed ? 'Failed' : 'Succeeded', message }, more);
   }
 
   /** Tekton says that the run has ended before it has stopped the task. */
@@ -144,18 +144,18 @@ export class Execution {
     });
   }
 
-  async #reportTask({ ref }: Task, verdict: Verdict): Promise<void> {
+  async #reportTask({ ref }: Task, progress: Progress): Promise<void> {
     await this.#cluster.patchStatus(TaskRun, ref, {
       podName: `${ref.name}-pod`,
-      conditions: [{ type: 'Succeeded', ...verdict, lastTransitionTime: timestamp() }],
+      conditions: [{ type: 'Succeeded', ...progress, lastTransitionTime: timestamp() }],
     });
   }
 
-  async #report(verdict: Verdict, more: PipelineRunStatus = {}): Promise<void> {
+  async #report(progress: Progress, more: PipelineRunStatus = {}): Promise<void> {
     await this.#cluster.patchStatus(PipelineRun, this.#run.metadata, {
-      conditions: [{ type: 'Succeeded', ...verdict, lastTransitionTime: timestamp() }],
+      conditions: [{ type: 'Succeeded', ...progress, lastTransitionTime: timestamp() }],
       startTime: timestamp(new Date(this.#startedAt)),
-      ...(verdict.status !== 'Unknown' && { completionTime: timestamp() }),
+      ...(progress.status !== 'Unknown' && { completionTime: timestamp() }),
       ...more,
     });
   }
