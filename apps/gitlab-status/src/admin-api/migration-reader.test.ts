@@ -71,6 +71,11 @@ describe('background migrations', () => {
       { main: ['failed', 'active'], ci: ['failed', 'active'] },
       /^False BackgroundMigrationsFailed.*: main_1 Job1 \(failed\)$/,
     ],
+    [{ main: ['finished'], ci: ['active'] }, /^False BackgroundMigrationsRunning.*ci_1/],
+    [
+      { main: finished(21), ci: ['failed', ...finished(20)] },
+      /^False BackgroundMigrationsFailed.*ci_1/,
+    ],
     [{ main: ['novel'], ci: [] }, /^False BackgroundMigrationsRunning/],
     [
       { main: [null, 'failed', ...finished(25)], ci: [] },
@@ -97,10 +102,10 @@ describe('background migrations', () => {
       expect(await read(30_000, more)).toMatch(expected);
       return server.requests - before;
     };
-    expect(await requestsOf(/^False/)).toBe(3 + 40);
+    expect(await requestsOf(/^False/)).toBe(3 + 2 * 40);
     main[0] = 'finished';
-    expect([await requestsOf(/^True/), await requestsOf(/^True/)]).toEqual([3 + 1, 3]);
-    expect(await requestsOf(/^True/, { subject: 'two' })).toBe(3 + 40);
+    expect([await requestsOf(/^True/), await requestsOf(/^True/)]).toEqual([3 + 2, 3]);
+    expect(await requestsOf(/^True/, { subject: 'two' })).toBe(3 + 2 * 40);
   });
 
   it('are unknown when the time runs out, and the next look goes on from there', async () => {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Client } from '@keelson/kube';
 import pMap from 'p-map';
 import QuickLRU from 'quick-lru';
@@ -41,7 +40,7 @@ export class MigrationReader {
         const unfinished = await withAdminSession(access, signal, (session) =>
           this.#unfinished(session, target, access.baseUrl),
         );
-        return backgroundCondition(unfinished);
+        return backgroundCondition(withoutTwins(unfinished));
       } catch (error) {
         if (!(error instanceof AdminAPIError)) throw error;
         return backgroundUnknown('AdminAPIUnavailable', error.message);
@@ -59,13 +58,10 @@ export class MigrationReader {
         `the url in the Secret leads to a GitLab that does not run ${target.version}`,
       );
     }
-    const lists = withoutTwins(
-      await pMap(
-        target.api.databases ?? DEFAULT_DATABASES,
-        (database) => session.newest(database),
-        { concurrency: REQUESTS_AT_ONCE },
-      ),
-    );
+    const databases = target.api.databases ?? DEFAULT_DATABASES;
+    const lists = await pMap(databases, (database) => session.newest(database), {
+      concurrency: REQUESTS_AT_ONCE,
+    });
     const unfinished = lists.flat().filter((migration) => !isFinished(migration));
     if (unfinished.length > 0) return unfinished;
     for (const newest of lists.filter(({ length }) => length >= LISTED)) {
@@ -104,11 +100,13 @@ export class MigrationReader {
   }
 }
 
-/** By default, `main` and `ci` are two connections to one database, and give the same list. */
-function withoutTwins(lists: readonly BackgroundMigration[][]): BackgroundMigration[][] {
-  const outlines = lists.map((list) => list.map(({ id, job }) => [id, job]));
-  return lists.filter(
-    (_, index) =>
-      outlines.findIndex((outline) => isDeepStrictEqual(outline, outlines[index])) === index,
+/** By default, `main` and `ci` are two connections to one database, and give the same migrations. */
+function withoutTwins(migrations: readonly BackgroundMigration[]): BackgroundMigration[] {
+  return migrations.filter(
+    (each) =>
+      each ===
+      migrations.find(
+        ({ id, job, status }) => id === each.id && job === each.job && status === each.status,
+      ),
   );
 }

@@ -40,6 +40,7 @@ describe.concurrent('an upgrade', () => {
     await site.apply(release(OLD), gitlab({ version: '19.0.0' }));
     const status = await site.shows({
       ready: true,
+      MigrationsComplete: 'True MigrationsSucceeded',
       Upgradeable: 'False RequiredStopSkipped',
       BackgroundMigrationsComplete: 'Unknown NoToken',
     });
