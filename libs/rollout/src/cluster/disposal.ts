@@ -86,7 +86,7 @@ export async function ownedBodies(
 export async function dispose(
   { works, naming, readWork }: DisposalInput,
   leaving: ReadonlyMap<WorkSummary, readonly Manifest[]>,
-): Promise<Progress> {
+): Promise<Progress & { readonly isUnderWay: boolean }> {
   const parts: Progress[] = [];
   for (const [source, bodies] of leaving) {
     if (bodies.length === 0 || works.has(source.metadata.name + SUFFIX)) continue;
@@ -106,7 +106,8 @@ export async function dispose(
       ),
     );
   }
-  return together(parts);
+  const isUnderWay = parts.some(({ cause }) => cause?.state === 'Progressing');
+  return { ...together(parts), isUnderWay };
 }
 
 /** The source lets go once the disposal owns the objects too, and then the disposal is deleted. */

@@ -11,11 +11,11 @@ import {
   cancelDisposals,
   prune,
   removeLeftoverRuns,
+  removeWebhooks,
   replaceImmutable,
-  retainedObjects,
-  undeletableAmong,
 } from './pruning.ts';
 import { holdOf } from './render.ts';
+import { retainedObjects, undeletableAmong } from './retention.ts';
 import { describeIds, inTurn, type Progress, progressing, together } from './stage.ts';
 import type { Deliverable } from './work-settings.ts';
 
@@ -44,10 +44,12 @@ export async function stepWith(
     const progress = await inTurn([
       () => forgetInstall(delivery, input),
       () => clearEarlierRuns(delivery),
+      () => removeWebhooks(delivery, 'refusing'),
       () => runPreHooks(delivery),
       () => deliverDefinitions(delivery),
       () => settleFieldOwners(delivery),
       () => replaceImmutable(delivery),
+      () => removeWebhooks(delivery, 'tried'),
       async () => deliverWorkload(delivery, await retainedObjects(delivery)),
       () => deliverHooks(delivery, 'post'),
       async () => prune(delivery, await retainedObjects(delivery)),
@@ -100,7 +102,7 @@ async function deliverWorkload(delivery: Delivery, retained: Deliverable[]): Pro
     const runs = delivery.entries.filter(({ hook, runsOnce }) => runsOnce && !hook);
     parts.push(...runs.map((run) => deliverDedicated(delivery, run)));
   }
-  if (!packed.applied) return together(parts);
+  if (!packed.applied) return withWhatWaits(together(parts), [], retained);
 
   parts.push(await cancelDisposals(delivery), await removeLeftoverRuns(delivery));
   const workload = together(parts);
@@ -117,7 +119,8 @@ function withWhatWaits(
   retained: Deliverable[],
 ): Progress {
   const { cause } = progress;
-  if (!cause || !['NotReady', 'Unhealthy', 'JobRunning'].includes(cause.reason)) return progress;
+  if (!cause || !['NotReady', 'Unhealthy', 'JobRunning', 'ApplyFailed'].includes(cause.reason))
+    return progress;
   const named = (entries: Deliverable[]): string => describeIds(entries.map(({ id }) => id));
   const sentences = [
     cause.message,

@@ -92,7 +92,11 @@ it('deletes nothing that is wanted or that a sick release replaces, and ends wit
           cluster.sync(names[turn % names.length]!);
           const lost = cluster.deleted
             .splice(0)
-            .filter((id) => !id.includes('Job') && !(wasHealthy && wereDropped.has(id)));
+            .filter(
+              (id) =>
+                !id.includes('Job') &&
+                !((wasHealthy || id.includes('Webhook')) && wereDropped.has(id)),
+            );
           expect(lost.map(describeId)).toEqual([]);
         }
         if (isLast) expect(await cluster.next(current)).toMatchObject({ state: 'Healthy' });

@@ -76,8 +76,10 @@ describe('an object that leaves the bundle', () => {
     const edge = await delivered([object('ConfigMap', 'a'), web(), cactus, webhook, disk]);
     await edge.deliver(await release([object('ConfigMap', 'a')]));
     expect(edge.log.filter((line) => line[0] !== '~' || line === '~disk,a')).toEqual([
-      '+guard,saguaro',
-      '-guard,saguaro',
+      '+guard',
+      '-guard',
+      '+saguaro',
+      '-saguaro',
       '~disk,a',
       '+disk',
       '-disk',
@@ -110,7 +112,41 @@ describe('an object that leaves the bundle', () => {
   });
 });
 
+describe('a webhook that leaves the bundle', () => {
+  it('goes once the new manifests are tried, however they fare, and after its successor has come', async () => {
+    const edge = await delivered([web(), webhook]);
+    edge.feedback.web = DOWN;
+    await edge.deliver(
+      await release([web('v2'), object('ValidatingWebhookConfiguration', 'heir')]),
+    );
+    expect(edge.log.slice(0, 4)).toEqual(['~web,guard,heir', '+guard', '~web,heir', '-guard']);
+  });
+
+  it.each([
+    ['failed calling webhook "a": refused', true],
+    ['admission webhook "a" denied the request', true],
+    ['admission webhook "other" denied the request', false],
+  ])('goes before the hooks if one is refused with %s: %s', async (error, goes) => {
+    const edge = await delivered([web(), webhook]);
+    edge.applyErrors.check = error;
+    await edge.deliver(await release([web('v2'), hook('check', 'pre-upgrade')]));
+    expect(edge.log.includes('-guard')).toBe(goes);
+  });
+});
+
 describe('a bundle that is removed', () => {
+  it('keeps its operator for one resource, though another cannot be handed over', async () => {
+    const edge = new Edge();
+    edge.manifestLimit = 600;
+    const large = (name: string) => object('Cactus', name, { data: 'x'.repeat(350) });
+    await edge.deliver(await release([web(), large('held'), large('lost')]));
+    edge.finalized = ['held'];
+    edge.applyErrors.lost = 'cacti is forbidden';
+    await edge.remove();
+    expect(edge.log.filter((line) => line[0] === '-')).not.toContain('-web');
+    expect(edge.log).toContain('-held');
+  });
+
   it('empties its webhooks, and keeps its operator until the resources have gone', async () => {
     const edge = await delivered([cactusCrd(), web(), cactus, webhook]);
     edge.finalized = ['saguaro'];

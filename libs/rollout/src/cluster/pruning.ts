@@ -1,87 +1,70 @@
 import type { Manifest } from '@keelson/api-ocm';
 import {
-  describeId,
   followsWorkloads,
-  groupKindOf,
   idOf,
   isTerminating,
   type ManifestId,
-  summarizeManifest,
   type WorkSummary,
 } from '@keelson/manifestwork';
+import { isWebhookConfiguration } from '../release/agent-rights.ts';
+import { fieldAt, listAt } from '../release/fields.ts';
 import { isKept, isReplaceable } from '../release/keep.ts';
 import { holds } from './amend.ts';
-import { dedicatedWorkOf } from './dedicated.ts';
 import { type Delivery, packedEntries } from './delivery.ts';
 import { dispose, isDisposal, needsDisposal, ownedBodies } from './disposal.ts';
-import { isRefusedAsImmutable, REMEDY } from './health.ts';
+import { isRefusedAsImmutable } from './health.ts';
 import { deliverPacked } from './packed.ts';
 import { holdsRun, removeWorks } from './removal.ts';
-import { failed, inTurn, type Progress, progressing, type StepCause } from './stage.ts';
+import { byHolder, retainedObjects } from './retention.ts';
+import { inTurn, type Progress, progressing } from './stage.ts';
 import type { Deliverable } from './work-settings.ts';
 
-/** How a cluster refuses a node port, an address or a host that another object has. */
-const TAKEN = /already (allocated|defined|in use)/;
-
-/**
- * The objects that have left the bundle and would be deleted. The pods of the last revision may need
- * them, so they stay in their works, unchanged, until this revision is healthy.
- */
-export async function retainedObjects(delivery: Delivery): Promise<Deliverable[]> {
-  const { entries, packed, release, readWork, manifestLimit } = delivery;
-  const delivered = new Set(
-    entries
-      .filter((it) => !(it.hook ?? it.runsOnce) || dedicatedWorkOf(delivery, it)?.agent.applied)
-      .map(({ id }) => id),
-  );
-  const leaving = [...packed.keys()].filter((id) => !delivered.has(id));
-  if (leaving.length === 0) return [];
-  // A renamed Service can have its node port only when the old one has gone.
-  const inTheWay = new Set(
-    [...packed]
-      .filter(([id, { work }]) => TAKEN.test(work.agent.manifests[id]?.applyError ?? ''))
-      .map(([id]) => groupKindOf(id)),
-  );
-  const retained: Deliverable[] = [];
-  const staying = leaving.filter((id) => !inTheWay.has(groupKindOf(id)));
-  for (const [work, ids] of byHolder(staying, (id) => id, delivery)) {
-    for (const manifest of await ownedBodies(work, ids, release.deleteOption, readWork)) {
-      const role = { origin: work.metadata.name, hook: undefined, relations: {} };
-      const treatment = { health: undefined, runsOnce: false, retained: true };
-      retained.push({ ...summarizeManifest(manifest), manifest, ...role, ...treatment });
-    }
-  }
-  return retained.filter(({ size }) => size <= manifestLimit);
-}
-
-/** A retained object that the agent has lost its rights to would be left behind, unseen. */
-export function undeletableAmong(
-  retained: readonly Deliverable[],
-  { packed }: Delivery,
-): StepCause | undefined {
-  const lost = retained.find(({ id }) => {
-    const { unreadable, applyError } = packed.get(id)?.work.agent.manifests[id] ?? {};
-    return unreadable && applyError?.includes('forbidden');
-  });
-  if (!lost) return undefined;
-  const message = `${describeId(lost.id)} has left the bundle, and the work agent cannot delete it until ${REMEDY} for the earlier revision. To leave it there, orphan it in deleteOption`;
-  return failed('RemovalFailed', message);
-}
-
-/** Removes what has left the bundle. Custom resources and webhooks go while their servers still run. */
+/** Removes what has left the bundle. Custom resources go while their operators still run. */
 export function prune(delivery: Delivery, retained: readonly Deliverable[]): Promise<Progress> {
-  const wanted = new Set(delivery.entries.map(({ id }) => id));
-  const disposable = retained.filter(({ id }) => needsDisposal(id) && !wanted.has(id));
-  const underWay = [...delivery.works.values()].filter(isDisposal);
-  const first = disposable.filter(
-    ({ id }) => followsWorkloads(id) || underWay.some((work) => holds(work, id)),
-  );
+  const disposable = disposableAmong(retained, delivery);
+  const first = disposable.filter(({ id }) => followsWorkloads(id) || isInDisposal(id, delivery));
   return inTurn([
     () => disposeOf(first, delivery),
     () => (retained.length > disposable.length ? deliverPacked(delivery, disposable) : {}),
     () => disposeOf(disposable, delivery),
     () => removeLeftovers(delivery, () => true),
   ]);
+}
+
+/**
+ * A webhook that has left the bundle does not wait for health, which it may itself be preventing. It
+ * goes once the agent has tried the new manifests, its successor among them, or once it refuses one.
+ */
+export async function removeWebhooks(
+  delivery: Delivery,
+  when: 'refusing' | 'tried',
+): Promise<Progress> {
+  const { packed, entries } = delivery;
+  const works = [...delivery.works.values()];
+  const isLeaving = (id: ManifestId): boolean =>
+    isWebhookConfiguration(id) && !entries.some((entry) => entry.id === id);
+  if (!works.some(({ manifests }) => manifests.some(({ id }) => isLeaving(id)))) return {};
+
+  const errors = works.flatMap(({ agent }) =>
+    Object.values(agent.manifests).flatMap(({ applyError }) => applyError ?? []),
+  );
+  const isRefusing = ({ manifest }: Deliverable): boolean =>
+    listAt(manifest, 'webhooks').some((webhook) =>
+      errors.some((error) => error.includes(`webhook "${String(fieldAt(webhook, 'name'))}"`)),
+    );
+  const isTried = packedEntries(delivery).every(({ id, hash }) => {
+    const held = packed.get(id);
+    return held?.hash === hash && held.work.agent.current;
+  });
+  const due = disposableAmong(await retainedObjects(delivery), delivery).filter(
+    (object) =>
+      isInDisposal(object.id, delivery) ||
+      (isLeaving(object.id) && (when === 'tried' ? isTried : isRefusing(object))),
+  );
+  const isUnderWay = works.some(
+    (work) => isDisposal(work) && work.manifests.some(({ id }) => isLeaving(id)),
+  );
+  return isUnderWay || due.some(({ id }) => isLeaving(id)) ? disposeOf(due, delivery) : {};
 }
 
 /** Deletes each object that asks for it when the cluster refuses its change. It is then made again. */
@@ -138,6 +121,15 @@ async function removeLeftovers(
   };
 }
 
+function disposableAmong(retained: readonly Deliverable[], { entries }: Delivery): Deliverable[] {
+  const wanted = new Set(entries.map(({ id }) => id));
+  return retained.filter(({ id }) => needsDisposal(id) && !wanted.has(id));
+}
+
+function isInDisposal(id: ManifestId, { works }: Delivery): boolean {
+  return [...works.values()].some((work) => isDisposal(work) && holds(work, id));
+}
+
 function disposeOf(objects: readonly Deliverable[], delivery: Delivery): Promise<Progress> {
   return dispose(
     delivery,
@@ -147,17 +139,4 @@ function disposeOf(objects: readonly Deliverable[], delivery: Delivery): Promise
       delivery,
     ),
   );
-}
-
-function byHolder<T>(
-  items: readonly T[],
-  idOfItem: (item: T) => ManifestId,
-  { packed }: Delivery,
-): Map<WorkSummary, T[]> {
-  const groups = new Map<WorkSummary, T[]>();
-  for (const item of items) {
-    const work = packed.get(idOfItem(item))?.work;
-    if (work) groups.set(work, [...(groups.get(work) ?? []), item]);
-  }
-  return groups;
 }

@@ -44,12 +44,9 @@ export async function nextRemoval({ bundle, works, ...input }: RemovalInput): Pr
     first.set(work, await ownedBodies(work, due, deleteOption, readWork));
   }
   const byName = new Map(works.map((work) => [work.metadata.name, work]));
-  const {
-    cause,
-    apply = [],
-    delete: remove = [],
-  } = await dispose({ works: byName, naming, readWork }, first);
-  if (cause?.state === 'Progressing') return { apply, delete: remove, cause };
+  const disposal = await dispose({ works: byName, naming, readWork }, first);
+  const { isUnderWay, cause, apply = [], delete: remove = [] } = disposal;
+  if (isUnderWay) return { apply, delete: remove, cause };
   // What the agent cannot hand over, the garbage collector still deletes along with its work.
   const rest = works.filter((work) => !isDisposal(work));
   const step = await removeWorks(rest, deleteOption, naming, readWork);

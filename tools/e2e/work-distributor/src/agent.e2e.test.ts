@@ -163,6 +163,35 @@ describe.concurrent('with the rights of a stock agent', () => {
     expect([atDeletion[dropped], atDeletion[last]]).toEqual([[], []]);
   });
 
+  it('removes a dropped webhook that refuses the very release which drops it', async ({
+    expect,
+  }) => {
+    const { hub } = world;
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    // Its Service does not exist, so it refuses every ConfigMap with that label.
+    const matchLabels = { guarded: shop.namespace };
+    const broken = webhooks(`${shop.namespace}-broken`);
+    const rule = {
+      apiGroups: [''],
+      apiVersions: ['v1'],
+      resources: ['configmaps'],
+      operations: ['*'],
+    };
+    Object.assign(broken.webhooks[0], { rules: [rule], objectSelector: { matchLabels } });
+    const guarded = { ...configMap('app'), metadata: { name: 'app', labels: matchLabels } };
+    await shop.install({ manifests: [configMap('other'), broken] });
+    const trial = ['create', '--dry-run=server', '-n', a.at('').namespace, '-f', '-'];
+    await hub.until('the webhook is in force', () =>
+      hub.kubectl(trial, { input: JSON.stringify(guarded) }).then(
+        () => false,
+        ({ message }) => message.includes('failed calling webhook'),
+      ),
+    );
+    await shop.upgrade({ manifests: [configMap('other'), guarded] });
+    expect(await a.value('app')).toBe('v1');
+  });
+
   it("leaves the CA that was injected into a CRD's conversion webhook, and still updates the CRD", async ({
     expect,
   }) => {

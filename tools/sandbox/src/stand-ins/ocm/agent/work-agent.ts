@@ -183,7 +183,12 @@ export class StandInAgent implements AgentBackEnd {
       const held = record.status?.appliedResources ?? [];
       const { terminating } = await letGo(this.#objects, held, record.metadata.uid);
       await this.#track(record, terminating);
-      if (terminating.length > 0) return TERMINATION_POLL_MS;
+      if (terminating.length > 0) {
+        // The real status loop goes on for as long as the work has its finalizer.
+        const schedule = this.#scheduleOf(work);
+        if (schedule.pollAt <= Date.now()) await this.#poll(work, schedule);
+        return TERMINATION_POLL_MS;
+      }
       await this.#cluster.delete(AppliedManifestWork, record.metadata);
     }
     this.#watcher.forget(work);
