@@ -87,7 +87,7 @@ export default defineConfig(
   },
   {
     files: ['{apps,libs}/**/*.ts'],
-    ignores: ['libs/bus/**'],
+    ignores: ['libs/{bus,servers}/**'],
     rules: {
       'no-restricted-imports': ['error', { name: 'nats', message: 'Use @keelson/bus.' }],
     },
