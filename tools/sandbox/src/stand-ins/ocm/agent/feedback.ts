@@ -3,7 +3,7 @@ import type { StatusCondition } from '@keelson/kube';
 import { messageOf } from '@keelson/servers';
 import { valuesAt } from './json-path.ts';
 
-export type Verdict = Pick<StatusCondition, 'type' | 'status' | 'reason' | 'message'>;
+export type Condition = Pick<StatusCondition, 'type' | 'status' | 'reason' | 'message'>;
 
 const statusOf = (type: string): string => `.status.conditions[?(@.type=="${type}")].status`;
 
@@ -26,7 +26,7 @@ const WELL_KNOWN_STATUS: Partial<Record<string, Record<string, string>>> = {
 export function readFeedback(
   object: Manifest,
   rules: readonly FeedbackRule[],
-): { values: FeedbackValue[]; synced: Verdict } {
+): { values: FeedbackValue[]; synced: Condition } {
   const values: FeedbackValue[] = [];
   const errors: string[] = [];
   for (const { type, jsonPaths = [] } of rules) {
@@ -45,7 +45,7 @@ export function readFeedback(
     }
   }
   const reason = values.length > 0 ? 'StatusFeedbackSynced' : 'NoStatusFeedbackSynced';
-  const outcome: Omit<Verdict, 'type'> =
+  const outcome: Omit<Condition, 'type'> =
     errors.length > 0
       ? { status: 'False', reason: 'StatusFeedbackSyncFailed', message: errors.join(', ') }
       : { status: 'True', reason, message: '' };
@@ -69,7 +69,7 @@ function fieldAt(
 }
 
 /** Only the well-known Complete rule is evaluated. As in OCM, it also holds after a failure. */
-export function evaluate(object: Manifest, { condition: type, ...rule }: ConditionRule): Verdict {
+export function evaluate(object: Manifest, { condition: type, ...rule }: ConditionRule): Condition {
   if (rule.type !== 'WellKnownConditions' || type !== 'Complete') {
     const message = 'The stand-in evaluates no CEL';
     return { type, status: 'False', reason: 'ConditionRuleExpressionError', message };

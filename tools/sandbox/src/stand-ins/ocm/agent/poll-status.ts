@@ -2,7 +2,7 @@ import type { ManifestStatus, ManifestWork, ManifestWorkSpec } from '@keelson/ap
 import { findCondition, setCondition } from '@keelson/kube';
 import { addressOf, type WorkStatus } from './apply-work.ts';
 import { settingFor } from './configs.ts';
-import { evaluate, readFeedback, type Verdict } from './feedback.ts';
+import { evaluate, readFeedback, type Condition } from './feedback.ts';
 import { type LiveObject, type ManagedObjects, refusalOf } from './managed-objects.ts';
 
 const BUILT_IN = ['Applied', 'Available', 'StatusFeedbackSynced'];
@@ -26,7 +26,7 @@ export function stamped(status: WorkStatus, observedGeneration: number | undefin
     .filter((type) => !BUILT_IN.includes(type));
 
   let { conditions } = status;
-  const aggregated = [...new Set(ruled)].map((type): Verdict => {
+  const aggregated = [...new Set(ruled)].map((type): Condition => {
     const statuses = statusesOf(type);
     const holds =
       type === 'Progressing' ? statuses.includes('True') : statuses.every((s) => s === 'True');
@@ -37,13 +37,13 @@ export function stamped(status: WorkStatus, observedGeneration: number | undefin
       message: '',
     };
   });
-  for (const verdict of [availability(statusesOf('Available'), entries.length), ...aggregated]) {
-    conditions = setCondition(conditions, { ...verdict, observedGeneration });
+  for (const condition of [availability(statusesOf('Available'), entries.length), ...aggregated]) {
+    conditions = setCondition(conditions, { ...condition, observedGeneration });
   }
   return { ...status, conditions };
 }
 
-function availability(statuses: string[], total: number): Verdict {
+function availability(statuses: string[], total: number): Condition {
   const count = (status: string): number => statuses.filter((each) => each === status).length;
   if (count('False') > 0) {
     const message = `${count('False')} of ${total} resources are not available`;
@@ -61,9 +61,9 @@ async function pollManifest(
   spec: ManifestWorkSpec,
   entry: ManifestStatus,
 ): Promise<ManifestStatus> {
-  const judged = (...verdicts: Verdict[]): ManifestStatus => ({
+  const judged = (...conditions: Condition[]): ManifestStatus => ({
     ...entry,
-    conditions: verdicts.reduce((all, each) => setCondition(all, each), entry.conditions ?? []),
+    conditions: conditions.reduce((all, each) => setCondition(all, each), entry.conditions ?? []),
   });
   const address = addressOf(entry.resourceMeta);
   if (!address) {
@@ -87,6 +87,6 @@ async function pollManifest(
   };
 }
 
-function available(status: Verdict['status'], reason: string, message: string): Verdict {
+function available(status: Condition['status'], reason: string, message: string): Condition {
   return { type: 'Available', status, reason, message };
 }
