@@ -37,7 +37,7 @@ describe.concurrent("a bundle's workloads", () => {
     await shop.ready();
 
     hold('db');
-    const { status } = await shop.reconciling('Progressing');
+    const { status } = await shop.reconciling('Degraded');
     expect(status.clusters[0]).toMatchObject({ state: 'Progressing', passed: true });
   });
 

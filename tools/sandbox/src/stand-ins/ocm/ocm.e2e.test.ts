@@ -4,7 +4,7 @@ import { Deployment, Job } from '@keelson/api-workloads';
 import { findCondition } from '@keelson/kube';
 import { useSandbox } from '@keelson/testing/vitest';
 import { describe, expect, it } from 'vitest';
-import { smallCrd } from '../../crds.ts';
+import { crdSet, smallCrd } from '../../crds.ts';
 import { isReal } from '../../real/folder.ts';
 import { allowAgent, ocmHubCrds, startOcm } from './index.ts';
 import { AGENT_ACCOUNT, STOCK_RULES } from './rights.ts';
@@ -24,7 +24,7 @@ const LIMIT = 20_000;
 const Gizmo = { apiVersion: 'example.com/v1', kind: 'Gizmo', plural: 'gizmos', namespaced: true };
 let hub, ocm;
 
-const crds = [ocmHubCrds, { small: [smallCrd(Gizmo)] }];
+const crds = [ocmHubCrds, crdSet({ small: [smallCrd(Gizmo)] })];
 useSandbox({ clusters: { hub: { crds } }, audit: false }, async (world) => {
   ({ hub } = world);
   [ocm] = await Promise.all([
