@@ -33,6 +33,8 @@ export default defineConfig(
     plugins: { '@nx': nx },
     rules: { '@nx/enforce-module-boundaries': boundaries([]), eqeqeq: 'error' },
   },
+  // They start the workspace's tools, and belong to no layer.
+  { files: ['scripts/**'], rules: { '@nx/enforce-module-boundaries': 'off' } },
   {
     files: ['**/*.ts'],
     ignores: tests,

@@ -10,5 +10,5 @@ const inCheckout = (realpathSync(startedIn) + sep).startsWith(realpathSync('.') 
 if (!inCheckout || ['pack', 'publish'].includes(command)) {
   await ensurePackages();
   (await import('tsx/esm/api')).register();
-  await import('@keelson/package/build');
+  await import('../tools/package/src/npm/build.ts');
 }
