@@ -86,7 +86,7 @@ describe('an upgrade check', () => {
     expect(writesIn(await stage.run())).toHaveLength(3);
   });
 
-  it('is not made for the way back, even for a cluster that was offline then', async () => {
+  it('lets a failed upgrade be taken back, and holds the downgrade of one that passed', async () => {
     const reasons = {};
     const { stage, asked } = await installed(reasons);
     stage.agents.b = 'refuses 18.2.0';
@@ -95,20 +95,20 @@ describe('an upgrade check', () => {
 
     Object.assign(reasons, { a: 'Downgrade', b: 'Downgrade' });
     asked.length = 0;
-    stage.online('a', false);
     stage.change(release('17.11.0'));
     await stage.run();
-    stage.online('a', true);
-    await stage.run();
-    expect([stage.rows(), asked]).toEqual(['a Ready, b Ready, c Ready', []]);
+    expect([stage.rows(), asked]).toEqual([
+      'a Held (UpgradeRefused), b Ready, c Ready',
+      ['a 17.11.0'],
+    ]);
   });
 
-  it('lets a first install bring the resource that it asks about', async () => {
+  it('holds a first install over a GitLab that is already there', async () => {
     const { stage } = await installed({ d: 'NotFound' });
     stage.change(release('18.2.0'));
     stage.join('d');
     await stage.run();
-    expect(stage.says()).toMatch(/^Ready RolledOut: 4 of 4/);
+    expect(stage.rows()).toContain('d Held (UpgradeRefused)');
   });
 
   it('takes its version from the GitLab resource in the bundle, and refuses another or none', async () => {

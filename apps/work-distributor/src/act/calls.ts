@@ -58,9 +58,7 @@ async function askUpgradeChecks(
   cluster: string,
   context: RuntimeContext,
 ): Promise<Reply> {
-  const { upgradeChecks, fleet } = context.state.get(passKey);
-  const row = fleet.index.get(cluster);
-  const isInstall = !row?.turn && !row?.stays;
+  const { upgradeChecks } = context.state.get(passKey);
   const replies = upgradeChecks.map(async (check) => {
     const { namespace, name, version } = check;
     const answer = await send(
@@ -70,7 +68,7 @@ async function askUpgradeChecks(
       { cluster, namespace },
       context,
     );
-    return upgradeReply(check, answer, { isInstall });
+    return upgradeReply(check, answer);
   });
   return together(await Promise.all(replies));
 }

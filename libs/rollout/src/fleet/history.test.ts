@@ -33,7 +33,8 @@ it.each([
   ['b a+', undefined],
   ['a+', []],
   ['a c b a+', ['c', 'b']],
-  ['a+ c b+ a+ z+', ['c', 'b']],
+  ['a+ c b a+ z+', ['c', 'b']],
+  ['a c b+ a+', []],
   ['a b a', undefined],
 ])(
   'with the history "%s", newest first, what was tried since it was good is %j',

@@ -24,15 +24,19 @@ export function withRevision(
   return { ...status, revision, revisions, goingBack };
 }
 
-/** The revisions tried since the current one last made the bundle Ready. None if it never has. */
+/**
+ * The revisions tried in vain since the current one was the last good one. None at all, and not an
+ * empty list, if it has never made the bundle Ready.
+ */
 export function triedSinceGood({
   revision = '',
   revisions = [],
 }: WorkBundleStatus): string[] | undefined {
+  if (!revisions.some((entry) => isSuccessOf(revision, entry))) return undefined;
   // The newest entry is left out: a cluster that was offline may still be on a revision from before it.
-  const lastSuccess = revisions.findIndex((entry, age) => age > 0 && isSuccessOf(revision, entry));
-  if (lastSuccess > 0) return revisions.slice(1, lastSuccess).map((entry) => entry.revision);
-  return revisions[0]?.succeededAt ? [] : undefined;
+  const lastGood = revisions.findIndex(({ succeededAt }, age) => age > 0 && succeededAt);
+  const tried = revisions[lastGood]?.revision === revision ? revisions.slice(1, lastGood) : [];
+  return tried.map((entry) => entry.revision);
 }
 
 function isSuccessOf(revision: string, entry: RevisionStatus): boolean {

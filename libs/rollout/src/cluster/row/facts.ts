@@ -11,7 +11,7 @@ export interface Terms {
   readonly graceMs: number;
   /** The bundle is on its way back to a revision that has made it Ready before. */
   readonly goingBack: boolean;
-  /** The revisions tried since this one was last good. Leaving one of them is no upgrade. */
+  /** The revisions that were tried in vain since this one was the last good one. */
   readonly abandoned: readonly string[];
   /** No work may be written. */
   readonly frozen: boolean;

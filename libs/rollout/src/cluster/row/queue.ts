@@ -62,8 +62,10 @@ export function queue(
     offer,
     cleared,
   });
-  const isUpgrade = !hasRevision && !terms.abandoned.includes(turn?.revision ?? '');
-  if (!terms.hasUpgradeChecks || !isUpgrade) return { row: waiting(true) };
+  // Only an attempt that never passed is taken back unasked. After one that did, it may be a downgrade.
+  const isTakenBack =
+    turn && terms.abandoned.includes(turn.revision) && !turn.passed && !turn.passedBefore;
+  if (!terms.hasUpgradeChecks || hasRevision || isTakenBack) return { row: waiting(true) };
 
   const call = upgradeCall(terms);
   const answer = facts.upgradeChecks?.about === call.about ? facts.upgradeChecks : undefined;

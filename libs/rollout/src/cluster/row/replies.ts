@@ -35,11 +35,9 @@ export function gateReply(gate: ReadinessGate, answer: GateReadiness | CallError
   return { says: 'No', reason: GATE_NOT_READY, message };
 }
 
-/** `isInstall`: the cluster has no work of the bundle, which may be about to bring the resource. */
 export function upgradeReply(
   check: Required<UpgradeCheck>,
   answer: UpgradeAnswer | CallError,
-  { isInstall }: { readonly isInstall: boolean },
 ): Reply {
   const reason = NEEDS_PERSON.has(answer.reason) ? UPGRADE_REFUSED : UPGRADE_NOT_READY;
   const subject = describeGate(check);
@@ -47,7 +45,7 @@ export function upgradeReply(
     const message = `Cannot ask whether ${subject} may go to ${check.version}: ${answer.message}`;
     return { says: 'Unknown', reason, message };
   }
-  if (answer.allowed || (isInstall && answer.reason === 'NotFound')) return { says: 'Yes' };
+  if (answer.allowed) return { says: 'Yes' };
   const message = `${subject} may not go to ${check.version}: ${answer.reason}: ${answer.message}`;
   return { says: 'No', reason, message };
 }
