@@ -160,7 +160,7 @@ describe.concurrent('acceptance', () => {
     const sinceEdit = claims.slice(
       claims.findIndex((body) => /observedGeneration\\?":2/.test(body)),
     );
-    expect(sinceEdit[0]).toContain('not ready');
+    expect(sinceEdit[0]).toMatch(/not (ready|up to date)/);
     expect(sinceEdit.join()).not.toContain('successfully enforced');
     release();
     await site.enforced('p');

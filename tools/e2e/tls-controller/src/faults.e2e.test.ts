@@ -177,6 +177,10 @@ describe('interruptions', () => {
       const rule = service.proxy.inject(refuse(500), { verb: 'list', resource }, Infinity);
       service.proxy.watches.expire({ resource });
       await cluster.until('a relist has failed', () => rule.hits >= 1);
+      await cluster.until(
+        'the gate cannot tell',
+        async () => (await site.gate()).reason === 'NotObserved',
+      );
       await site.delete(Certificate, 'gw-web');
       await site.has('gw-web p web-tls web.example.com');
       await site.enforced('p');

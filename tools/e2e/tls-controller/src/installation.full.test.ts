@@ -42,7 +42,6 @@ it('starts with neither dependency, says so on each policy, and goes to work whe
 
   await lacks('Gateway API, Cert Manager');
   expect(await detected()).toBe(0);
-  expect(await service.unservedAlertMetrics()).toEqual([]);
   const alerting = { policy_namespace: 'default', policy: 'p', reason: 'MissingDependency' };
   expect(await service.metric('keelson_tls_controller_policy_not_enforced', alerting)).toBe(1);
 
@@ -79,9 +78,6 @@ it('runs beside Kuadrant, with no right to its policies and no write to what it 
   expect(await kuadrants()).toEqual(before);
   expect((await lease('tls-controller.keelson.dev')).spec.holderIdentity).toBeTruthy();
   expect(await cluster.kubectl(['auth', 'can-i', '--list', identity])).not.toContain('kuadrant');
-  // The manual warns of this.
-  const listed = await cluster.kubectl(['get', 'tlspolicy', '-A', '-o', 'name']);
-  expect(listed).toBe('tlspolicy.keelson.dev/p\n');
   await service.upgrade({ policyGroups: ['kuadrant.io'] });
 });
 

@@ -80,6 +80,7 @@ describe.concurrent('with cert-manager', () => {
     expect(await site.gate()).toMatchObject({ passed: false, ...told });
     const labels = { policy_namespace: site.namespace, policy: 'p', certificate: 'gw-web' };
     expect(await service.metric(EXPIRY_METRIC, labels)).toBe(Date.parse(status.notAfter) / 1000);
+    expect(await service.unservedAlertMetrics()).toEqual([]);
     await site.recorded(expect.stringContaining(`RenewalFailed ${text}`));
 
     mend();

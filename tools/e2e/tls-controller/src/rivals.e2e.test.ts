@@ -49,6 +49,7 @@ describe.concurrent('rivals', () => {
     const own = await site.apply(policy('own', 'gw#web'));
     const message = `TLSPolicy is overridden by [${site.namespace}/own]`;
     await site.shows('p', 'Enforced', { status: 'False', reason: 'Overridden', message });
+    await site.has('gw-web own web-tls web.example.com');
 
     await site.delete(TLSPolicy, 'p');
     await world.cluster.patch(Certificate, site.ref('gw-web'), {
