@@ -26,6 +26,8 @@ export interface ApplyTarget<T extends KubeObject> {
 
 /** Without it, a field that is no longer wanted would look like one that someone else added. */
 const HASH_ANNOTATION = 'keelson.dev/applied-hash';
+/** Names the operator and the object, so that neither another's object nor a copy passes for ours. */
+const AUTHOR_ANNOTATION = 'keelson.dev/applied-by';
 
 export async function applyObject<T extends KubeObject>(
   target: ApplyTarget<T>,
@@ -46,10 +48,15 @@ async function serverSideApply<T extends KubeObject>(
   // The view may not select a stranger's object, or may not have heard of it yet.
   const existing = cached ?? (await loader.live.get(kind, wanted.metadata, context));
   if (existing) checkNotAnothers(existing, wanted);
-  if (existing && !adopt && !isOurs(existing, wanted)) throw new NotOursError(existing);
+  const author = `${client.fieldManager} ${keyOf(wanted)}`;
+  if (existing && !adopt && !isOurs(existing, wanted, author)) throw new NotOursError(existing);
 
   const hash = shortHash(JSON.stringify(wanted), 32);
-  const annotations = { ...wanted.metadata.annotations, [HASH_ANNOTATION]: hash };
+  const annotations = {
+    ...wanted.metadata.annotations,
+    [HASH_ANNOTATION]: hash,
+    [AUTHOR_ANNOTATION]: author,
+  };
   const resourceVersion = existing?.metadata.resourceVersion;
   const object = { ...wanted, metadata: { ...wanted.metadata, annotations, resourceVersion } };
   return existing && contains(existing, object) ? existing : client.apply(kind, object, context);
@@ -78,11 +85,15 @@ async function createOrUpdate<T extends KubeObject>(
   }
 }
 
-/** It names one of the wanted owners, or an earlier apply made it. */
-function isOurs({ metadata }: Stored, wanted: KubeObject): boolean {
-  const owners = new Set(wanted.metadata.ownerReferences?.map(({ uid }) => uid));
-  const isOwned = metadata.ownerReferences?.some(({ uid }) => owners.has(uid)) ?? false;
-  return isOwned || metadata.annotations?.[HASH_ANNOTATION] !== undefined;
+/** It names one of the wanted owners, or we applied it, and not for another owner. */
+function isOurs({ metadata }: Stored, wanted: KubeObject, author: string): boolean {
+  const { ownerReferences: owners = [], annotations = {} } = metadata;
+  const wantedUids = wanted.metadata.ownerReferences?.map(({ uid }) => uid) ?? [];
+  if (owners.length > 0 && wantedUids.length > 0)
+    return owners.some(({ uid }) => wantedUids.includes(uid));
+  if (AUTHOR_ANNOTATION in annotations) return annotations[AUTHOR_ANNOTATION] === author;
+  // Version 0.1.0 left only the hash.
+  return owners.length === 0 && HASH_ANNOTATION in annotations;
 }
 
 /** The server adds defaults and drops empty values, so equality would never hold. */

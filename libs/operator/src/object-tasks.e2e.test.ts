@@ -100,6 +100,34 @@ describe.concurrent('the Apply task', () => {
     expect((await get('made')).data).toEqual({ by: 'us again' });
   });
 
+  it("takes no other owner's or operator's object, nor a copy, but keeps what 0.1.0 applied", async () => {
+    const { run, object, theirs, get, owner } = await setUp();
+    const apply = async (name, options) => {
+      const { kind, error } = await run(applyTask, {
+        objects: object(name, { by: 'us' }),
+        ...options,
+      });
+      return error ? causesOf(error)[0].name : kind;
+    };
+    await apply('owned', { owner });
+    await apply('free');
+    const hashed = { 'keelson.dev/applied-hash': 'x' };
+    await theirs('copy', {}, { annotations: (await get('free')).metadata.annotations });
+    await theirs(
+      'other',
+      {},
+      { annotations: { ...hashed, 'keelson.dev/applied-by': 'another a/b' } },
+    );
+    await theirs('old', {}, { annotations: hashed });
+    expect(await apply('owned', { owner: await theirs('rival') })).toBe('NotOursError');
+    expect(await Promise.all(['copy', 'other', 'free', 'old'].map((name) => apply(name)))).toEqual([
+      'NotOursError',
+      'NotOursError',
+      'continue',
+      'continue',
+    ]);
+  });
+
   it('by update writes only over the version that was judged, and tells each result', async () => {
     const { run, object, theirs, context, client, kind, proxy } = await setUp();
     const [judged, moved] = [await theirs('judged'), await theirs('moved')];

@@ -1,12 +1,11 @@
 import { type Cache, isStale, keyOf, type ObjectRef, type Stored } from '@keelson/kube';
 import { messageOf } from '@keelson/servers';
-import type { Logger } from '@keelson/tasks';
+import { backoffMs, type Logger } from '@keelson/tasks';
 
 /** May return a number, to be run again after that many milliseconds. */
 export type Reaction<T> = (object: T) => unknown;
 
-const FIRST_RETRY_MS = 25;
-const MAX_RETRY_MS = 2000;
+const BACKOFF = { firstMs: 25, maxMs: 2000 };
 
 /**
  * Runs a stand-in's reaction for each object, at the start and after each change, and never twice at
@@ -89,7 +88,7 @@ export class Loop<T extends Stored> {
       this.#failures.set(key, failures + 1);
       const routine = this.#stopped || isStale(error);
       if (!routine) this.#logger.warn({ key, error: messageOf(error) }, 'Will try again');
-      return Math.min(FIRST_RETRY_MS * 2 ** failures, MAX_RETRY_MS);
+      return backoffMs(BACKOFF, failures + 1);
     }
   }
 }

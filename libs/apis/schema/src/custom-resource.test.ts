@@ -38,6 +38,13 @@ it.each([
   [z.string().regex(/a{2000}/), 'spec.x', 'Go cannot read its pattern'],
   [z.string().min(2).default(''), 'spec.x', 'its default breaks its own rules'],
   [z.array(z.int()).meta({ uniqueItems: true }), 'spec.x', 'x-kubernetes-list-type'],
+  [
+    z.array(z.object({ a: z.int() })).default([{ a: 1, b: 2 }]),
+    'spec.x',
+    'has a field that it lacks',
+  ],
+  [z.string().default(() => crypto.randomUUID()), 'spec.x', 'its default changes'],
+  [z.string().regex(/\cA/), 'spec.x', 'Go cannot read its pattern'],
   [z.never(), 'spec.x', 'no value fits it'],
   [z.null(), 'spec.x', 'no value fits it'],
   [tree, 'spec.x.child', 'it holds itself'],

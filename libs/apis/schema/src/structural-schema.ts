@@ -1,3 +1,4 @@
+import { jsonEqual } from '@keelson/kube';
 import * as z from 'zod';
 import {
   CHECKS,
@@ -18,8 +19,8 @@ const KEYWORDS = new Set([
   ...['anyOf', 'oneOf', 'allOf', 'not', 'title', 'description', 'example', 'externalDocs'],
 ]);
 
-/** Lookaround, back references, long property names, `[^]`, and counts past 1000. */
-const NOT_IN_GO = /\(\?<?[=!]|(?<!\\)\\[1-9k]|\\[pP]\{\w{3}|\[\^\]|[{,](?!1000\})\d{4,},?\}/;
+/** Lookaround, back references, control escapes, long property names, `[^]`, and counts past 1000. */
+const NOT_IN_GO = /\(\?<?[=!]|(?<!\\)\\[1-9kc]|\\[pP]\{\w{3}|\[\^\]|[{,](?!1000\})\d{4,},?\}/;
 
 const CODE_POINT = /(?<!\\)\\u(?:([\da-fA-F]{4})|\{([\da-fA-F]+)\})/g;
 
@@ -47,6 +48,9 @@ function annotate({ _zod: { def } }: z.core.$ZodTypes, node: SchemaNode): void {
     // zod leaves out the default of a transform, though the type says that the field is there.
     if (isValid) node.default = def.defaultValue;
     else if ('default' in node) node[PROBLEM] = 'its default breaks its own rules; mend either';
+    // Each read calls a default that is a function.
+    if (!jsonEqual(def.defaultValue, def.defaultValue))
+      node[PROBLEM] = 'its default changes; give a constant';
   }
   for (const check of def.checks ?? []) {
     const { pattern } = check._zod.def as { pattern?: RegExp };
@@ -77,7 +81,20 @@ function translate(node: SchemaNode, path: string, definitions: Definitions): Sc
   }
   const inner = (child: SchemaNode, step = ''): SchemaNode =>
     translate(child, path + step, definitions);
-  return letNullIn(known(structural(node, path, inner)));
+  const translated = letNullIn(known(structural(node, path, inner)));
+  if (isPruned(translated.default, translated))
+    refuse(path, 'its default has a field that it lacks; remove that');
+  return translated;
+}
+
+/** Whether the server would drop part of the value. */
+function isPruned(value: unknown, node: SchemaNode | boolean | undefined): boolean {
+  if (typeof value !== 'object' || value === null || typeof node !== 'object') return false;
+  if (Array.isArray(value)) return value.some((item) => isPruned(item, node.items));
+  return Object.entries(value).some(([name, field]) => {
+    const schema = node.properties?.[name] ?? node.additionalProperties;
+    return schema ? isPruned(field, schema) : !node[KEEPS_UNKNOWN];
+  });
 }
 
 type Inner = (child: SchemaNode, step?: string) => SchemaNode;

@@ -1,7 +1,7 @@
 interface Status {
   reason?: string;
   message?: string;
-  details?: { name?: string; causes?: { reason?: string }[] };
+  details?: { name?: string; causes?: { reason?: string; field?: string }[] };
 }
 
 /** A refusal by the API server. It holds the server's message, and never a body or a header. */
@@ -56,8 +56,18 @@ function explain(subject: string, code: number, status: Status, missingKind: boo
   if (code === 401) {
     return `The cluster refused our credentials for ${subject}: renew the kubeconfig's token or certificate`;
   }
+  if (subject === 'secrets' && mayQuoteValues(code, status)) {
+    const fields = status.details?.causes?.flatMap(({ field }) => field ?? []) ?? [];
+    const where = fields.length > 0 ? ` for its ${fields.join(', ')}` : '';
+    return `The API server refused a Secret${where} (${code}), in words that may quote its data: apply it with kubectl --dry-run=server to read them`;
+  }
   const message = status.message ?? `The API server answered ${code} for ${subject}`;
   // A quota or an admission rule also answers 403, and no role would mend that.
   const lacksPermission = code === 403 && message.includes(' cannot ');
   return lacksPermission ? `${message}: grant that in a role bound to this user` : message;
+}
+
+/** Validation, decoding, the type check of an apply, and admission. */
+function mayQuoteValues(code: number, { message = '' }: Status): boolean {
+  return [400, 422].includes(code) || /typed patch|denied (the )?request/.test(message);
 }

@@ -68,13 +68,13 @@ const SILENCE_GRACE_SECONDS = 5;
 export class Client<Kinds extends KubeObject = KubeObject> {
   /** Never set: it keeps one cluster's client from standing in for another's. */
   declare readonly accepts?: (object: Kinds) => void;
+  readonly fieldManager: string;
   readonly #transport: Transport;
-  readonly #fieldManager: string;
   readonly #onWrite: ClientOptions['onWrite'];
 
   constructor(connection: Connection, options: ClientOptions = {}) {
     this.#transport = new Transport(connection, options);
-    this.#fieldManager = options.fieldManager ?? 'keelson';
+    this.fieldManager = options.fieldManager ?? 'keelson';
     this.#onWrite = options.onWrite;
   }
 
@@ -168,7 +168,7 @@ export class Client<Kinds extends KubeObject = KubeObject> {
     object: NoInfer<T>,
     { signal }: CallOptions = {},
   ): Promise<Stored> {
-    const query = { fieldManager: this.#fieldManager };
+    const query = { fieldManager: this.fieldManager };
     const path = resourcePath(kind, { namespace: object.metadata.namespace }, query);
     const accept = metadataAs('PartialObjectMetadata');
     const answer = await this.#json(kind, { method: 'POST', path, body: object, accept, signal });
@@ -289,7 +289,7 @@ export class Client<Kinds extends KubeObject = KubeObject> {
     request: Omit<ApiRequest, 'subject' | 'path'>,
     query: Query = {},
   ): Promise<Stored<T>> {
-    const path = resourcePath(kind, target, { fieldManager: this.#fieldManager, ...query });
+    const path = resourcePath(kind, target, { fieldManager: this.fieldManager, ...query });
     const object = (await this.#json(kind, { ...request, path })) as Stored<T>;
     const guard = (request.body as Partial<KubeObject>).metadata?.resourceVersion;
     this.#announce(kind, object, request.method === 'POST' ? null : guard);
