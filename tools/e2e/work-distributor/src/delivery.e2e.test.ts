@@ -37,6 +37,24 @@ describe.concurrent('the delivery of a bundle', () => {
     }
   });
 
+  it('keeps the UID of an object that moves to another work', async ({ expect }) => {
+    const shop = await tenant(world);
+    const [a] = shop.clusters;
+    const held = () => world.hub.list(ConfigMap, { namespace: a.at('').namespace });
+    const uidsOf = (objects) => objects.map(({ metadata }) => metadata.uid);
+    await shop.install({ manifests: parts(7000, 7000) });
+    expect(await a.works()).toHaveLength(1);
+    const before = await held();
+
+    await shop.upgrade({ manifests: parts(12_000, 12_000) });
+    expect(await a.works()).toHaveLength(2);
+    const after = await held();
+    expect(uidsOf(after)).toEqual(uidsOf(before));
+    expect(after.map(({ data }) => data.value.length)).toEqual([12_000, 12_000]);
+    const owners = after.flatMap(({ metadata }) => metadata.ownerReferences);
+    expect(new Set(owners.map(({ uid }) => uid)).size).toBe(2);
+  });
+
   it('leaves alone the replicas that an autoscaler has set', async ({ expect }) => {
     const shop = await tenant(world);
     const [a] = shop.clusters;
