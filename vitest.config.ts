@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// Nx sets it, and the programs that tests start would inherit it.
+delete process.env.FORCE_COLOR;
+
 const projects = '{apps,libs,tools}/**';
 const ignored = ['**/node_modules/**', '**/dist/**'];
 

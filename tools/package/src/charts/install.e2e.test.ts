@@ -125,7 +125,7 @@ it('loses no custom resource to an upgrade, an uninstall or a new install', asyn
   expect(labels).toEqual(['upgraded', 'upgraded', 'upgraded', 'upgraded', 'again']);
 });
 
-it('installs the remote side alone: an account that may only serve requests', async () => {
+it('installs the remote side alone: an account that may only serve requests and record Events', async () => {
   const release = { namespace: 'remote', release: 'internalrequest-controller' };
   await cluster.install({
     ...release,
@@ -136,6 +136,7 @@ it('installs the remote side alone: an account that may only serve requests', as
   const as = '--as=system:serviceaccount:remote:internalrequest-controller';
   const rights = await cluster.kubectl(['auth', 'can-i', '--list', as, '--no-headers']);
   expect(rights.match(/^(?!selfsubject)\S+/gm).sort()).toEqual([
+    'events.events.k8s.io',
     'internalrequests.appstudio.redhat.com',
     'internalrequests.appstudio.redhat.com/status',
   ]);
