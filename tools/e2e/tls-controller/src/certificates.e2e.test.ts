@@ -123,7 +123,7 @@ describe.concurrent('Certificates', () => {
       '-n',
       site.namespace,
       'delete',
-      'tlspolicy',
+      'tlspolicy.kuadrant.io',
       'p',
       '--cascade=orphan',
     ]);

@@ -259,6 +259,7 @@ describe('interruptions', () => {
     await cluster.delete(Lease, { namespace: 'keelson-system', name: 'f139389e.kuadrant.io' });
     await service.start();
     await vault.has();
+    await cluster.until('the deletion is answered', () => vault.writes().length > 1);
     expect(vault.writes()).toEqual(['create', 'delete gw-web']);
   });
 
